@@ -1,0 +1,50 @@
+//! Asks about, and tells, the binding that this instance runs in. Nothing here needs a grant.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::wit::paddock::service::binding as host;
+pub use crate::wit::paddock::service::binding::LogLevel;
+use crate::{Error, Result};
+
+/// Who is calling.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Caller {
+    /// The authenticated client.
+    pub client: String,
+    /// The session's key, which is unique only within its client.
+    pub session: String,
+}
+
+/// The binding's name in the config.
+pub fn name() -> String {
+    host::name()
+}
+
+/// The binding's stable identity, which survives a renaming.
+pub fn key() -> String {
+    host::key()
+}
+
+/// Parses the binding's `config`.
+pub fn config<T: DeserializeOwned>() -> Result<T> {
+    serde_json::from_str(&host::config())
+        .map_err(|error| Error::invalid(format!("wrong `config`: {error}")))
+}
+
+/// Who made the current call. The fields are empty where there is no caller.
+pub fn caller() -> Caller {
+    serde_json::from_str(&host::caller()).unwrap_or_default()
+}
+
+/// Writes to the host's log, under the binding's name.
+pub fn log(level: LogLevel, message: impl AsRef<str>) {
+    host::log(level, message.as_ref());
+}
+
+/// Asks the host to read the methods and instructions again once this call has ended.
+pub fn methods_changed() {
+    host::methods_changed();
+}

@@ -1,0 +1,69 @@
+//! Write a Paddock service as a struct with plain methods.
+//!
+//! ```
+//! #[derive(Default)]
+//! struct GreeterService;
+//!
+//! /// Greets people.
+//! #[paddock_sdk::service]
+//! impl GreeterService {
+//!     /// Says hello.
+//!     #[method(read_only)]
+//!     pub fn to_greet(
+//!         &self,
+//!         /// Whom to greet.
+//!         name: &str,
+//!     ) -> String {
+//!         format!("Hello, {name}")
+//!     }
+//! }
+//!
+//! use paddock_sdk::Service;
+//! let output = GreeterService.invoke("ToGreet", r#"{"name": "Ada"}"#).unwrap();
+//! assert_eq!(output.into_text(), "Hello, Ada");
+//! ```
+
+pub mod binding;
+mod error;
+mod exports;
+pub mod http;
+mod json;
+pub mod mcp;
+mod output;
+mod returns;
+mod service;
+#[doc(hidden)]
+pub mod wit;
+
+pub use error::{Error, Result};
+pub use json::JsonObject;
+/// Derives `Serialize`, `Deserialize` and `JsonSchema`, with no dependency but the SDK.
+///
+/// Put it above any `#[serde(...)]` or `#[schemars(...)]` attribute of the type.
+pub use paddock_sdk_macros::data;
+/// Makes a struct's `impl` block the component's service. The struct implements `Default`.
+///
+/// Each `pub fn` is a method, named in PascalCase; those that start with `to_` are tools. Doc
+/// comments on the block, the functions and their parameters are the descriptions.
+///
+/// - Options: `name = "..."`, `scope = "singleton"`, `lifetime = "session"`, `stateless`,
+///   `auto_initialize = false` and `needs(root("/data", "purpose", write), ...)`.
+/// - On a function: `#[method(read_only, destructive, idempotent, open_world, title = "...",
+///   name = "...")]`.
+/// - Hooks, which are never methods: `initialize`, `instructions`, `stop`, `dynamic_methods` and
+///   `invoke_dynamic`.
+pub use paddock_sdk_macros::service;
+pub use service::Service;
+pub use wit::paddock::service::types::{
+    Content, EmbeddedResource, ErrorKind, Lifetime, Media, Method, Output, ResourceBody, Scope,
+    ServiceIdentity as Identity,
+};
+pub use {schemars, serde, serde_json};
+
+/// What the code written by [`service`] calls.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::exports::Exports;
+    pub use crate::json::{input_schema, parse_arguments};
+    pub use crate::returns::{AnyData, Initialized, NeverFails, returns};
+}

@@ -1,0 +1,162 @@
+//! Finds, reads and safely replaces the files that hold the articles.
+
+use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use paddock_sdk::{Error, ErrorKind, Result};
+use walkdir::WalkDir;
+
+use crate::name::{Name, is_hidden, stem};
+
+pub struct Folder {
+    root: PathBuf,
+}
+
+impl Folder {
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into() }
+    }
+
+    /// Every article's file, relative to the root, in order.
+    ///
+    /// Links to folders are not followed, so a loop of them is harmless.
+    pub fn list(&self) -> Vec<String> {
+        let mut files: Vec<_> = WalkDir::new(&self.root)
+            .into_iter()
+            .filter_entry(|entry| {
+                entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy())
+            })
+            .flatten()
+            .filter(|entry| entry.file_type().is_file() || entry.path().is_file())
+            .filter_map(|entry| Some(entry.path().strip_prefix(&self.root).ok()?.to_str()?.into()))
+            .filter(|file: &String| stem(file).is_some())
+            .collect();
+        files.sort_unstable();
+        files
+    }
+
+    pub fn read(&self, name: &Name) -> Result<String> {
+        let file = self.file_of(name);
+        self.read_file(&file).map_err(|error| match error.kind {
+            ErrorKind::NotFound => self.missing(name),
+            _ => error.context(format_args!("cannot read {file}")),
+        })
+    }
+
+    /// Reads a file from `list`, without the marks that Windows editors leave.
+    pub fn read_file(&self, file: &str) -> Result<String> {
+        let bytes = fs::read(self.root.join(file))?;
+        let text = str::from_utf8(&bytes).map_err(|_| Error::failed("it is not UTF-8 text"))?;
+        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    }
+
+    /// Returns the file that was written.
+    pub fn save(&self, name: &Name, content: &str) -> Result<String> {
+        let file = self.file_of(name);
+        replace(&self.root.join(&file), content)
+            .map_err(|error| Error::from(error).context(format_args!("cannot save {file}")))?;
+        Ok(file)
+    }
+
+    /// The file that holds the article or, if none does, the one that would.
+    fn file_of(&self, name: &Name) -> String {
+        let name = name.as_str();
+        let usual = if stem(name).is_some() { name.into() } else { format!("{name}.md") };
+        if self.root.join(&usual).is_file() {
+            return usual;
+        }
+        self.list().into_iter().find(|file| stem(file) == stem(&usual)).unwrap_or(usual)
+    }
+
+    fn missing(&self, name: &Name) -> Error {
+        let advice = match name.nearest(&self.list()).as_slice() {
+            [] => "ToListArticles names them all".into(),
+            nearest => format!("did you mean {}?", nearest.join(" or ")),
+        };
+        Error::not_found(format!("there is no article {:?}; {advice}", name.as_str()))
+    }
+}
+
+/// Leaves either the old file or the whole new one, wherever it is cut short.
+fn replace(path: &Path, content: &str) -> io::Result<()> {
+    let folder = path.parent().expect("an article is inside the root");
+    if !folder.is_dir() {
+        fs::create_dir_all(folder)?;
+    }
+    // The name is random, since another process may be saving too, and hidden from `list`.
+    let draft = folder.join(format!(".save-{:016x}.tmp", RandomState::new().hash_one(path)));
+    let mut file = File::create_new(&draft)?;
+    let written = file.write_all(content.as_bytes()).and_then(|()| file.sync_all());
+    drop(file);
+    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| {
+        let _ = fs::remove_file(&draft);
+    })?;
+    // This makes the rename itself durable, on the systems that can sync a folder.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn wiki(files: &[(&str, &[u8])]) -> (tempfile::TempDir, Folder) {
+        let root = tempfile::tempdir().unwrap();
+        for (file, content) in files {
+            let path = root.path().join(file);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, content).unwrap();
+        }
+        let folder = Folder::new(root.path());
+        (root, folder)
+    }
+
+    fn name(name: &str) -> Name {
+        Name::parse(name).unwrap()
+    }
+
+    #[test]
+    fn only_visible_markdown_files_are_listed() {
+        let files = ["b.MD", "a/c.markdown", "d.md/e.txt", ".git/f.md", ".save-01.tmp"];
+        let (_root, folder) = wiki(&files.map(|file| (file, &b""[..])));
+        #[cfg(unix)]
+        for (target, link) in [("..", "a/up"), ("loop.md", "loop.md")] {
+            std::os::unix::fs::symlink(target, folder.root.join(link)).unwrap();
+        }
+        assert_eq!(folder.list(), ["a/c.markdown", "b.MD"]);
+    }
+
+    #[test]
+    fn a_windows_file_reads_like_a_clean_one_under_any_spelling() {
+        let (_root, folder) = wiki(&[("v1.2.MD", b"\xef\xbb\xbf# A\r\nb\r\n")]);
+        for spelling in ["v1.2", "v1.2.md", "v1.2.MD"] {
+            assert_eq!(folder.read(&name(spelling)).unwrap(), "# A\nb\n");
+        }
+    }
+
+    #[test]
+    fn a_failed_read_says_why() {
+        let (_root, folder) = wiki(&[("latin.md", b"caf\xe9")]);
+        assert!(folder.read(&name("latin")).unwrap_err().message.contains("not UTF-8"));
+        assert!(folder.read(&name("latim")).unwrap_err().message.contains("mean latin.md?"));
+    }
+
+    #[test]
+    fn a_save_replaces_the_existing_file_and_never_writes_into_it() {
+        let (root, folder) = wiki(&[("a.markdown", b"old")]);
+        let old_file = File::open(root.path().join("a.markdown")).unwrap();
+        assert_eq!(folder.save(&name("a"), "new").unwrap(), "a.markdown");
+        assert_eq!(folder.save(&name("x/y/b"), "").unwrap(), "x/y/b.md");
+        assert_eq!(folder.read(&name("a")).unwrap(), "new");
+        assert_eq!(io::read_to_string(old_file).unwrap(), "old");
+    }
+
+    #[test]
+    fn a_failed_save_leaves_no_draft() {
+        let (root, folder) = wiki(&[("taken.md/inside.md", b"")]);
+        assert!(folder.save(&name("taken"), "new").is_err());
+        assert_eq!(fs::read_dir(root.path()).unwrap().count(), 1);
+    }
+}

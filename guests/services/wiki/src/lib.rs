@@ -1,0 +1,128 @@
+//! `WikiService`: lists, reads, searches and saves the Markdown articles under `/wiki`.
+
+mod folder;
+mod name;
+mod search;
+
+use paddock_sdk::{Error, ErrorKind, Result, binding};
+
+use crate::folder::Folder;
+use crate::name::Name;
+use crate::search::{Hit, Search};
+
+const ROOT: &str = "/wiki";
+const DEFAULT_LIMIT: usize = 10;
+
+struct WikiService {
+    folder: Folder,
+}
+
+impl Default for WikiService {
+    fn default() -> Self {
+        Self { folder: Folder::new(ROOT) }
+    }
+}
+
+#[paddock_sdk::data]
+struct Articles {
+    /// Names, in order.
+    articles: Vec<String>,
+}
+
+#[paddock_sdk::data]
+struct Found {
+    /// The best articles first.
+    results: Vec<Hit>,
+    /// How many articles matched, including those beyond the limit.
+    total: usize,
+    /// Articles that were not searched, because they are unreadable or not UTF-8.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    skipped: Vec<String>,
+}
+
+/// A wiki of Markdown articles, kept as files that people can also edit.
+#[paddock_sdk::service(
+    scope = "singleton",
+    stateless,
+    needs(root("/wiki", "The folder of articles", write))
+)]
+impl WikiService {
+    fn initialize(&self) -> Result<()> {
+        std::fs::read_dir(ROOT).map(drop).map_err(|_| {
+            Error::invalid(format!("the binding has no folder at {ROOT}; {}", grant_advice()))
+        })
+    }
+
+    fn instructions(&self) -> &str {
+        "Search the wiki before you answer from memory or write a new article, and cite articles \
+         by name. Saving replaces a whole article, so read it first and keep what is still true."
+    }
+
+    /// Lists the names of all articles, including those in subfolders.
+    #[method(read_only, open_world = false)]
+    pub fn to_list_articles(&self) -> Articles {
+        Articles { articles: self.folder.list() }
+    }
+
+    /// Returns an article's Markdown.
+    #[method(read_only, open_world = false)]
+    pub fn to_read_article(
+        &self,
+        /// The article's path in the wiki, such as "ops/deploy". The ".md" is optional.
+        name: &str,
+    ) -> Result<String> {
+        self.folder.read(&Name::parse(name)?)
+    }
+
+    /// Finds articles by their text and names, best first, with the matching lines and their
+    /// numbers.
+    #[method(read_only, open_world = false)]
+    pub fn to_search_wiki(
+        &self,
+        /// Words or parts of words, in any letter case. Articles with all of them come first.
+        query: &str,
+        /// The most articles to return. The default is 10.
+        #[schemars(range(min = 1))]
+        limit: Option<usize>,
+    ) -> Result<Found> {
+        let mut search = Search::new(query)?;
+        let mut skipped = Vec::new();
+        for name in self.folder.list() {
+            match self.folder.read_file(&name) {
+                Ok(text) => search.consider(name, &text),
+                Err(_) => skipped.push(name),
+            }
+        }
+        let mut results = search.ranked();
+        let total = results.len();
+        results.truncate(limit.unwrap_or(DEFAULT_LIMIT));
+        Ok(Found { results, total, skipped })
+    }
+
+    /// Creates an article, or replaces the whole of an existing one.
+    #[method(destructive, idempotent, open_world = false)]
+    pub fn to_save_article(
+        &self,
+        /// The article's path in the wiki, such as "ops/deploy". Missing folders are created.
+        name: &str,
+        /// The article's complete Markdown.
+        content: &str,
+    ) -> Result<String> {
+        match self.folder.save(&Name::parse(name)?, content) {
+            Ok(file) => Ok(format!("Saved {file}")),
+            Err(error) if error.kind == ErrorKind::Denied => Err(Error::denied(format!(
+                "{error}. If {ROOT} is granted read-only, it needs `write = true`; {}",
+                grant_advice()
+            ))),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+fn grant_advice() -> String {
+    format!(
+        "under [bindings.{}], write:\n\n\
+         fs = [{{ host = \"./notes\", guest = \"{ROOT}\", write = true }}]",
+        binding::name()
+    )
+}
