@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use paddock_sdk::{Error, ErrorKind, Result};
-use walkdir::WalkDir;
 
+use crate::entries::entries;
 use crate::name::{Name, is_hidden, stem};
 
 pub struct Folder {
@@ -23,16 +23,19 @@ impl Folder {
     ///
     /// Links to folders are not followed, so a loop of them is harmless.
     pub fn list(&self) -> Vec<String> {
-        let mut files: Vec<_> = WalkDir::new(&self.root)
-            .into_iter()
-            .filter_entry(|entry| {
-                entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy())
-            })
-            .flatten()
-            .filter(|entry| entry.file_type().is_file() || entry.path().is_file())
-            .filter_map(|entry| Some(entry.path().strip_prefix(&self.root).ok()?.to_str()?.into()))
-            .filter(|file: &String| stem(file).is_some())
-            .collect();
+        let mut files = Vec::new();
+        let mut folders = vec![String::new()];
+        while let Some(folder) = folders.pop() {
+            let entries = entries(&self.root.join(&folder)).unwrap_or_default();
+            for entry in entries.iter().filter(|entry| !is_hidden(&entry.name)) {
+                let path = format!("{folder}{}", entry.name);
+                if entry.is_folder {
+                    folders.push(path + "/");
+                } else if stem(&path).is_some() && self.root.join(&path).is_file() {
+                    files.push(path);
+                }
+            }
+        }
         files.sort_unstable();
         files
     }

@@ -1,5 +1,6 @@
 //! `WikiService`: lists, reads, searches and saves the Markdown articles under `/wiki`.
 
+mod entries;
 mod folder;
 mod name;
 mod search;
@@ -22,6 +23,11 @@ impl Default for WikiService {
         Self { folder: Folder::new(ROOT) }
     }
 }
+
+/// The wiki has no settings.
+#[paddock_sdk::data]
+#[serde(deny_unknown_fields)]
+struct Config {}
 
 #[paddock_sdk::data]
 struct Articles {
@@ -47,7 +53,7 @@ struct Found {
     needs(root("/wiki", "The folder of articles", write))
 )]
 impl WikiService {
-    fn initialize(&self) -> Result<()> {
+    fn initialize(&self, _: Config) -> Result<()> {
         std::fs::read_dir(ROOT).map(drop).map_err(|_| {
             Error::invalid(format!("the binding has no folder at {ROOT}; {}", grant_advice()))
         })
