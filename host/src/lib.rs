@@ -1,1 +1,64 @@
+//! Paddock runs services as sandboxed WebAssembly components, and offers their methods to agents
+//! as tools.
+//!
+//! A [`Host`] is assembled from a [`Config`], and callers reach it through a [`Session`].
+//!
+//! ```
+//! use paddock::{Config, Home, Host};
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let folder = tempfile::tempdir()?;
+//! # let folder = folder.path();
+//! std::fs::create_dir(folder.join("notes"))?;
+//! std::fs::write(folder.join("notes/deploy.md"), "Deploy on Tuesdays.")?;
+//! let config = r#"
+//!     [bindings.Notes]
+//!     component = "builtin:wiki"
+//!     fs = [{ host = "./notes", guest = "/wiki" }]
+//! "#;
+//! let config = Config::parse(config, folder.join("paddock.toml"))?;
+//! let host = Host::new(&config, &Home::at(folder.join("home"))?)?;
+//!
+//! let arguments = serde_json::from_str(r#"{"name": "deploy"}"#)?;
+//! let reply = host.default_session().call_tool("WikiService_ToReadArticle", arguments).await?;
+//! assert_eq!(reply.text(), "Deploy on Tuesdays.");
+//! host.stop().await;
+//! # Ok(())
+//! # }
+//! ```
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
 
+mod capabilities;
+mod config;
+mod contract;
+mod fronts;
+mod home;
+mod os;
+mod sandbox;
+mod services;
+mod task;
+mod text;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use capabilities::{Denial, GrantSummary, Root, UpstreamSummary};
+pub use config::{ConfigError, Problem};
+pub use fronts::mcp::serve_stdio;
+pub use home::Home;
+pub use rmcp::model::{ContentBlock, Tool};
+pub use services::*;
+pub use text::printable;
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,113 @@
+//! The program behind a stdio upstream.
+
+use std::process::{ExitStatus, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::io::AsyncReadExt;
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::sync::watch;
+use tokio::time::timeout;
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use super::grant::Program;
+use crate::capabilities::log::{Log, Stream};
+use crate::os::{self, ProcessGroup};
+
+/// How long a program has to end after its input closes, and again after it is asked to.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// Dropping this ends the program and all that it started.
+pub struct Child {
+    log: Arc<Log>,
+    ended: watch::Receiver<Option<String>>,
+    stop: DropGuard,
+}
+
+impl Child {
+    /// `label` is the name that its standard error is logged under.
+    pub fn spawn(
+        program: &Program,
+        label: &str,
+    ) -> Result<(Self, ChildStdout, ChildStdin), String> {
+        let inherited =
+            os::BASE_VARIABLES.iter().filter_map(|it| Some((it, std::env::var_os(it)?)));
+        let mut command = Command::new(program.locate()?);
+        command
+            .args(&program.args)
+            .current_dir(&program.cwd)
+            .env_clear()
+            .envs(inherited)
+            .envs(program.env.iter().cloned())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let (group, mut process) = ProcessGroup::spawn(&mut command)
+            .map_err(|error| format!("cannot start `{}`: {error}", program.command.display()))?;
+
+        let pipes = (process.stdin.take(), process.stdout.take(), process.stderr.take());
+        let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
+            unreachable!("all three streams were piped")
+        };
+        let log = Arc::new(Log::new(label));
+        let drained = tokio::spawn(drain(stderr, log.clone()));
+        let stop = CancellationToken::new();
+        let (report, ended) = watch::channel(None);
+        let supervising = supervise(group, process, stop.clone());
+        tokio::spawn(async move {
+            let status = supervising.await;
+            let _ = timeout(GRACE, drained).await;
+            let how = status.map_or("was killed".into(), |status| format!("ended ({status})"));
+            report.send_replace(Some(how));
+        });
+        Ok((Self { log, ended, stop: stop.drop_guard() }, stdout, stdin))
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ended.borrow().is_some()
+    }
+
+    /// How the program ended, for one whose streams have closed.
+    pub async fn ending(&self) -> Option<String> {
+        timeout(GRACE, self.wait()).await.ok().flatten()
+    }
+
+    async fn wait(&self) -> Option<String> {
+        self.ended.clone().wait_for(Option::is_some).await.ok()?.clone()
+    }
+
+    /// The last of its standard error.
+    pub fn last_words(&self) -> String {
+        self.log.tail()
+    }
+
+    pub async fn stop(&self) {
+        self.stop.token().cancel();
+        self.wait().await;
+    }
+}
+
+/// A program that nobody reads from stops once the pipe is full.
+async fn drain(mut stderr: ChildStderr, log: Arc<Log>) {
+    let mut buffer = vec![0; 8192];
+    while let Ok(length @ 1..) = stderr.read(&mut buffer).await {
+        log.write(Stream::Stderr, &buffer[..length]);
+    }
+    log.flush();
+}
+
+/// Waits for the program, and takes its whole group with it when it ends.
+async fn supervise(
+    group: ProcessGroup,
+    mut process: tokio::process::Child,
+    stop: CancellationToken,
+) -> Option<ExitStatus> {
+    if let Some(status) = stop.run_until_cancelled(process.wait()).await {
+        return status.ok();
+    }
+    if let Ok(status) = timeout(GRACE, process.wait()).await {
+        return status.ok();
+    }
+    group.terminate();
+    timeout(GRACE, process.wait()).await.ok()?.ok()
+}

@@ -1,0 +1,126 @@
+//! Reads rmcp's errors: what to tell the caller, and whether the request can have run.
+
+use std::io;
+
+use humantime::format_duration;
+use rmcp::model::ErrorCode;
+use rmcp::service::ServiceError;
+use rmcp::transport::DynamicTransportError;
+use rmcp::transport::streamable_http_client::StreamableHttpError;
+
+use super::child::Child;
+use super::grant::{Grant, Transport};
+use crate::contract::ErrorKind;
+use crate::text;
+
+type HttpError = StreamableHttpError<reqwest::Error>;
+
+fn http_error(error: &DynamicTransportError) -> Option<&HttpError> {
+    error.error.downcast_ref()
+}
+
+/// rmcp gives most statuses only as text.
+fn status(error: &DynamicTransportError) -> Option<u16> {
+    match http_error(error)? {
+        HttpError::UnexpectedServerResponse(it) => it.strip_prefix("HTTP ")?.get(..3)?.parse().ok(),
+        HttpError::HttpStatus(it) => Some(it.status),
+        HttpError::AuthRequired(_) => Some(401),
+        HttpError::InsufficientScope(_) => Some(403),
+        _ => None,
+    }
+}
+
+pub fn is_bad_request(error: &DynamicTransportError) -> bool {
+    status(error).is_some_and(|status| matches!(status, 400 | 404 | 405 | 422))
+}
+
+/// Whether the request is known not to have reached the upstream.
+pub fn was_never_sent(error: &ServiceError) -> bool {
+    let ServiceError::TransportSend(error) = error else { return false };
+    match http_error(error) {
+        Some(HttpError::Client(error)) => error.is_connect(),
+        Some(_) => false,
+        // The line's end never got into the pipe.
+        None => error.error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe),
+    }
+}
+
+/// Whether this could be a restarted server refusing a session with 400, as many do, not 404.
+pub fn may_be_lost_session(error: &ServiceError) -> bool {
+    match error {
+        ServiceError::McpError(it) => matches!(it.code.0, -32000 | -32001 | -32600),
+        ServiceError::TransportSend(error) => status(error) == Some(400),
+        _ => false,
+    }
+}
+
+pub async fn of_request(
+    error: &ServiceError,
+    grant: &Grant,
+    child: Option<&Child>,
+) -> (ErrorKind, String) {
+    let doubt = if was_never_sent(error) { "" } else { ", and the request may have run" };
+    match error {
+        ServiceError::McpError(error) => {
+            let kind = match error.code {
+                ErrorCode::INVALID_PARAMS => ErrorKind::Invalid,
+                ErrorCode::METHOD_NOT_FOUND | ErrorCode::RESOURCE_NOT_FOUND => ErrorKind::NotFound,
+                _ => ErrorKind::Failed,
+            };
+            (kind, format!("{} (error {})", text::clip(&error.message, 4096), error.code.0))
+        }
+        ServiceError::TransportSend(error) if child.is_none() => {
+            let doubt = if status(error).is_some_and(|it| it < 500) { "" } else { doubt };
+            (ErrorKind::Unavailable, format!("{}{doubt}", of_transport(error, grant)))
+        }
+        ServiceError::TransportSend(_) | ServiceError::TransportClosed => {
+            (ErrorKind::Unavailable, quoting(format!("{}{doubt}", ending(child).await), child))
+        }
+        ServiceError::ResponseTooLarge { max_line_length } => {
+            let size = bytesize::ByteSize(*max_line_length as u64);
+            (ErrorKind::Failed, format!("its answer is larger than {size}"))
+        }
+        other => (ErrorKind::Failed, text::clip(&other.to_string(), 500)),
+    }
+}
+
+pub fn of_transport(error: &DynamicTransportError, grant: &Grant) -> String {
+    let Transport::Http(endpoint) = &grant.transport else { return text::root_cause(error) };
+    let url = endpoint.shown();
+    match (http_error(error), status(error)) {
+        (_, Some(status @ (401 | 403))) => match &endpoint.token_variable {
+            Some(variable) => format!("{url} answered {status}; check the token in {variable}"),
+            None => format!("{url} answered {status}; give it a token with `bearer-token-env`"),
+        },
+        (Some(HttpError::Client(error)), _) => {
+            format!("cannot reach {url}: {}", text::root_cause(error))
+        }
+        (Some(HttpError::MissingSessionIdInResponse), _) => {
+            format!("{url} keeps no session, which `stream = true` insists on; remove that line")
+        }
+        (Some(HttpError::UnexpectedServerResponse(answer)), _) => {
+            format!("{url} answered {}", text::clip(answer, 300))
+        }
+        _ => format!("{url}: {}", text::clip(&text::root_cause(error), 300)),
+    }
+}
+
+pub async fn ending(child: Option<&Child>) -> String {
+    match child {
+        Some(child) if let Some(ending) = child.ending().await => format!("its program {ending}"),
+        _ => "the connection closed".into(),
+    }
+}
+
+pub fn silence(what: &str, grant: &Grant) -> String {
+    let timeout = format_duration(grant.timeout);
+    format!("it did not answer {what} within {timeout}; its `timeout` sets how long to wait")
+}
+
+/// Adds the end of the program's standard error, which usually says what went wrong.
+pub fn quoting(message: String, child: Option<&Child>) -> String {
+    match child.map(Child::last_words).filter(|words| !words.is_empty()) {
+        Some(words) => format!("{message}. Its last output was:\n{words}"),
+        None => message,
+    }
+}

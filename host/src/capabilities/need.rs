@@ -1,0 +1,49 @@
+//! What a service says it needs, compared with what its binding was granted.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Grants;
+use crate::text;
+
+#[derive(Serialize, Deserialize)]
+pub struct Need {
+    kind: String,
+    name: String,
+    #[serde(default)]
+    purpose: String,
+    #[serde(default)]
+    write: bool,
+    #[serde(default)]
+    optional: bool,
+}
+
+impl Grants {
+    /// The roots, variables and upstreams that the service cannot do without and does not have,
+    /// each with the line to add. Less access than it asked for is the operator's to choose.
+    pub fn unmet(&self, needs: &[Need], binding: &str) -> Vec<String> {
+        // A service that talks to one upstream can take the only one there is, under any name.
+        let sole_upstream =
+            self.mcp.len() == 1 && needs.iter().filter(|it| it.kind == "upstream").count() == 1;
+        let unmet = |need: &Need| {
+            let Need { kind, name, purpose, write, .. } = need;
+            let quoted = text::json(name);
+            let fix = match kind.as_str() {
+                "root" if !self.fs.iter().any(|root| Path::new(name).starts_with(&root.guest)) => {
+                    let write = if *write { ", write = true" } else { "" };
+                    format!(r#"fs = [{{ host = "./folder", guest = {quoted}{write} }}]"#)
+                }
+                "env" if !self.env.iter().any(|(variable, _)| variable == name) => {
+                    format!(r#"env = {{ {quoted} = "value" }}"#)
+                }
+                "upstream" if !sole_upstream && !self.mcp.iter().any(|it| it.name == *name) => {
+                    format!("[bindings.{binding}.mcp.{name}] with a `url` or a `command`")
+                }
+                _ => return None,
+            };
+            Some(format!("the service needs the {kind} `{name}` ({purpose}); add {fix}"))
+        };
+        needs.iter().filter(|need| !need.optional).filter_map(unmet).collect()
+    }
+}

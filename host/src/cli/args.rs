@@ -1,0 +1,83 @@
+//! The commands and flags, and their help.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueHint};
+
+/// Runs services as sandboxed WebAssembly components, and offers their methods to agents as tools.
+#[derive(Parser)]
+#[command(name = "paddock", version, max_term_width = 100, after_help = AFTER_HELP)]
+pub struct Args {
+    /// The config [default: ./paddock.toml, else the one in the user's config folder]
+    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub config: Option<PathBuf>,
+
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Start with `paddock init`, then point an MCP client at `paddock --config FILE serve`.
+
+Environment:
+  PADDOCK_HOME  One folder for all of Paddock's own files, in place of the platform's user folders
+  PADDOCK_LOG   How much to log on standard error: off, error, warn, info or debug
+
+The exit status is 0 on success, 1 for a failed call or check, and 2 for wrong usage.";
+
+const CALL_EXAMPLES: &str = r#"Examples:
+  paddock call WikiService_ToSearchWiki '{"query": "deploy"}'
+  paddock call 'McpService#GitHub.ToPing'
+  paddock call WikiService_ToSaveArticle - < article.json"#;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Serve the bindings' tools as MCP on standard input and output
+    Serve,
+
+    /// Make one call, starting only the binding that it needs
+    #[command(after_help = CALL_EXAMPLES)]
+    Call {
+        /// A tool's name, or any method as Service#Binding.Method
+        tool: String,
+        /// The arguments as a JSON object, or - to read them from standard input [default: {}]
+        #[arg(value_name = "JSON")]
+        arguments: Option<String>,
+        /// Print the whole result as MCP gives it, rather than its text
+        #[arg(long)]
+        json: bool,
+    },
+
+    /// List the tools that an agent would see
+    Tools {
+        /// Print them as MCP gives them, with their schemas
+        #[arg(long)]
+        json: bool,
+    },
+
+    /// Start each binding and show its level, state, tools and grants: why a tool is missing
+    Status {
+        /// Print it as JSON
+        #[arg(long)]
+        json: bool,
+    },
+
+    /// Check the config and its components, without initializing a service or starting a program
+    Check,
+
+    /// Write a first config, with a wiki in ./notes, and trust it
+    Init,
+
+    /// Allow the config to be used without --config, as it now reads
+    ///
+    /// A config can start programs, so one that was found rather than named is used only after
+    /// this. Read it first. Any edit ends the trust.
+    Trust,
+
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(paddock completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}

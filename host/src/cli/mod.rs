@@ -1,0 +1,128 @@
+//! The command line: runs the chosen command and turns its outcome into an exit status.
+
+mod args;
+mod call;
+mod init;
+mod locate;
+mod logger;
+mod progress;
+mod report;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow};
+use clap::{CommandFactory, Parser};
+use log::LevelFilter;
+
+use self::args::{Args, Command};
+use crate::{Config, Home, Host, Session, os, printable};
+
+/// A mistake in how the command was typed, which exits with 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+#[derive(Debug, thiserror::Error)]
+#[error("stopped by a signal")]
+struct Interrupted;
+
+pub fn main() -> ExitCode {
+    let args = Args::parse();
+    match args.command {
+        Command::Serve => logger::install(LevelFilter::Info, LevelFilter::Info),
+        Command::Call { .. } => logger::install(LevelFilter::Off, LevelFilter::Info),
+        _ => logger::install(LevelFilter::Off, LevelFilter::Off),
+    }
+    let outcome = run(args);
+    log::logger().flush();
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    remark(format!("error: {error}"));
+    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+}
+
+fn run(Args { config: named, command }: Args) -> Result<()> {
+    let home = &Home::from_env()?;
+    let config = || locate::trusted_config(named.as_deref(), home);
+    match command {
+        Command::Serve => {
+            match with_host(&config()?, home, async |it| Ok(crate::serve_stdio(it).await?)) {
+                // A signal is how a server is meant to end.
+                Err(error) if error.is::<Interrupted>() => Ok(()),
+                outcome => outcome,
+            }
+        }
+        Command::Call { tool, arguments, json } => {
+            let arguments = call::arguments(arguments.as_deref())?;
+            with_host(&config()?, home, async |it| call::run(&it, &tool, arguments, json).await)
+        }
+        Command::Tools { json } => {
+            with_host(&config()?, home, async |it| report::tools(&it, json).await)
+        }
+        Command::Status { json } => {
+            with_host(&config()?, home, async |it| report::status(&it, json).await)
+        }
+        Command::Check => {
+            let config = config()?;
+            with_host(&config, home, async |it| report::check(it.host(), config.path()).await)
+        }
+        Command::Init => init::run(named.as_deref(), home),
+        Command::Trust => locate::trust(named.as_deref(), home),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Args::command(), "paddock", &mut script);
+            print(String::from_utf8_lossy(&script).trim_end())
+        }
+    }
+}
+
+/// Runs `work` on a new host, and stops the host after it or on a signal.
+///
+/// One thread serves everything, so that a short call never waits for another to wake. Long calls
+/// and compilations get threads of their own.
+fn with_host(
+    config: &Config,
+    home: &Home,
+    work: impl AsyncFnOnce(Session) -> Result<()>,
+) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(async {
+        let host = Host::new(config, home)?;
+        let interrupted = os::interrupted()?;
+        let outcome = tokio::select! {
+            outcome = work(host.default_session()) => outcome,
+            () = interrupted => Err(Interrupted.into()),
+        };
+        host.stop().await;
+        outcome
+    });
+    // A compilation that nobody is waiting for need not finish.
+    runtime.shutdown_background();
+    outcome
+}
+
+/// Writes a result to standard output. A reader that has had enough is not an error.
+fn print(result: impl Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{result}") {
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.map_err(|error| anyhow!("cannot write the result: {error}")),
+    }
+}
+
+/// Writes JSON in which nothing can drive a terminal. serde escapes only the C0 controls.
+fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    let mut json = String::new();
+    for c in serde_json::to_string_pretty(value)?.chars() {
+        match c {
+            '\u{7f}'..='\u{9f}' => json += &format!("\\u{:04x}", c as u32),
+            _ => json.push(c),
+        }
+    }
+    print(json)
+}
+
+/// Writes a remark to standard error.
+fn remark(text: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(&text.to_string()));
+}

@@ -1,0 +1,111 @@
+//! `paddock tools`, `status` and `check`.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+
+use super::{print, print_json, progress, remark};
+use crate::{BindingStatus, GrantSummary, Host, Level, Session, Status, printable, text};
+
+async fn settled(session: &Session) -> Status {
+    progress::showing(session.host(), Some("Starting the bindings"), session.settle()).await;
+    session.host().status()
+}
+
+pub async fn tools(session: &Session, json: bool) -> Result<()> {
+    for binding in settled(session).await.bindings {
+        if let Some(error) = binding.error {
+            remark(format!("warning: [{}] {error}", binding.name));
+        }
+    }
+    let tools = session.tools().await;
+    if json {
+        return print_json(&tools);
+    }
+    let width = tools.iter().map(|tool| tool.name.len()).max().unwrap_or_default();
+    tools.iter().try_for_each(|tool| {
+        let summary =
+            tool.description.as_deref().and_then(|it| it.lines().next()).unwrap_or_default();
+        print(format!("{:width$}  {}", tool.name, printable(&text::clip(summary, 100))).trim_end())
+    })
+}
+
+pub async fn status(session: &Session, json: bool) -> Result<()> {
+    let status = settled(session).await;
+    if json {
+        return print_json(&status);
+    }
+    if status.bindings.is_empty() {
+        remark("The config has no bindings.");
+        return Ok(());
+    }
+    print(printable(&status.bindings.iter().map(describe).collect::<Vec<_>>().join("\n\n")))
+}
+
+pub async fn check(host: &Host, path: &Path) -> Result<()> {
+    let mistakes = progress::showing(host, None, host.check()).await;
+    if !mistakes.is_empty() {
+        bail!("{}", mistakes.join("\n"));
+    }
+    let bindings = host.status().bindings.len();
+    let plural = if bindings == 1 { "" } else { "s" };
+    print(printable(&format!("{} is sound: {bindings} binding{plural}.", path.display())))
+}
+
+/// The word that JSON has for a variant, so that both outputs agree.
+fn word(variant: impl Serialize) -> String {
+    text::json(&variant).replace('"', "")
+}
+
+fn describe(binding: &BindingStatus) -> String {
+    let service = binding.service.iter().map(|it| {
+        let calls = match it.concurrency {
+            1 => "one call at a time".into(),
+            most => format!("up to {most} calls at once"),
+        };
+        let (scope, lifetime) = (word(it.scope), word(it.lifetime));
+        format!("{} {} ({scope}, {lifetime} lifetime, {calls})", it.name, it.version)
+    });
+    let level = match binding.level {
+        Level::Ready => "ready, with no method to project".into(),
+        level => word(level),
+    };
+    let unprojected = binding.unprojected.iter().map(|it| format!("{} ({})", it.method, it.reason));
+    let rows: [(&str, Vec<String>); 8] = [
+        ("component", vec![binding.component.clone()]),
+        ("service", service.collect()),
+        ("level", vec![level]),
+        ("initialization", vec![word(binding.initialization)]),
+        ("error", binding.error.iter().cloned().collect()),
+        ("tools", binding.tools.clone()),
+        ("not projected", unprojected.collect()),
+        ("grants", grants(&binding.grants)),
+    ];
+
+    let mut out = binding.name.clone();
+    for (label, values) in rows {
+        // Every line is indented, so that a guest's text cannot pass for a row or a binding.
+        for (index, line) in values.iter().flat_map(|value| value.lines()).enumerate() {
+            out += &format!("\n  {:16}{line}", if index == 0 { label } else { "" });
+        }
+    }
+    out
+}
+
+fn grants(grants: &GrantSummary) -> Vec<String> {
+    let roots = grants.fs.iter().map(|root| {
+        let access = if root.write { "writable" } else { "read-only" };
+        format!("fs {} at {} ({access})", root.host.display(), root.guest)
+    });
+    let upstreams = grants.mcp.iter().map(|it| {
+        let tools = it.tools.iter().map(|globs| format!("; only the tools [{}]", globs.join(", ")));
+        let notes: String = tools.chain(it.cautions.iter().map(|it| format!("; {it}"))).collect();
+        format!("mcp {}: {}{notes}", it.name, it.target)
+    });
+    let lists = [("http", &grants.http), ("tcp", &grants.tcp), ("env", &grants.env)];
+    let lists =
+        lists.into_iter().flat_map(|(key, all)| all.iter().map(move |it| format!("{key} {it}")));
+    let all: Vec<_> = roots.chain(lists).chain(upstreams).collect();
+    if all.is_empty() { vec!["none".into()] } else { all }
+}

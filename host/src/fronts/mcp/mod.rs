@@ -1,0 +1,30 @@
+//! MCP: a session's tools and instructions, served to a client.
+
+mod lines;
+mod server;
+mod transport;
+
+use std::io;
+
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+
+use self::server::Server;
+#[cfg(feature = "cli")]
+pub use self::server::tool_result;
+use self::transport::LineTransport;
+use crate::os;
+use crate::services::Session;
+
+/// Starts the session and serves it as MCP on standard input and output, until input ends.
+///
+/// Calls still running then have five seconds to answer. The caller stops the host afterwards.
+pub async fn serve_stdio(session: Session) -> io::Result<()> {
+    session.start();
+    let (input, output) = os::stdio()?;
+    match Server::new(session).serve(LineTransport::new(input, output)).await {
+        Ok(serving) => serving.waiting().await.map(drop).map_err(io::Error::other),
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(error) => Err(io::Error::other(error)),
+    }
+}

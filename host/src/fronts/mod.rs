@@ -1,0 +1,3 @@
+//! The protocols through which callers reach a host.
+
+pub mod mcp;

@@ -1,0 +1,73 @@
+//! Where Paddock keeps its own files, and how it writes them.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::os;
+
+/// The folders for Paddock's own files.
+#[derive(Clone, Debug)]
+pub struct Home {
+    config: PathBuf,
+    cache: PathBuf,
+    data: PathBuf,
+}
+
+impl Home {
+    /// Keeps everything under one folder.
+    pub fn at(folder: impl AsRef<Path>) -> io::Result<Self> {
+        let folder = std::path::absolute(folder)?;
+        Ok(Self { cache: folder.join("cache"), data: folder.join("data"), config: folder })
+    }
+
+    /// `PADDOCK_HOME` where it is set, and otherwise the platform's user folders.
+    pub fn from_env() -> io::Result<Self> {
+        if let Some(folder) = std::env::var_os("PADDOCK_HOME").filter(|it| !it.is_empty()) {
+            return Self::at(folder);
+        }
+        let within = |folder: Option<PathBuf>| {
+            let missing = || io::Error::other("this user has no home folder; set PADDOCK_HOME");
+            folder.map(|it| it.join("paddock")).ok_or_else(missing)
+        };
+        Ok(Self {
+            config: within(dirs::config_dir())?,
+            cache: within(dirs::cache_dir())?,
+            data: within(dirs::data_local_dir())?,
+        })
+    }
+
+    /// The user's own config, which may not exist.
+    pub fn config_file(&self) -> PathBuf {
+        self.config.join("paddock.toml")
+    }
+
+    /// Holds what can be made again.
+    pub(crate) fn cache(&self) -> &Path {
+        &self.cache
+    }
+
+    pub(crate) fn data(&self) -> &Path {
+        &self.data
+    }
+}
+
+/// Whether a write must survive a power cut, which costs a wait for the disk.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Durability {
+    Synced,
+    /// The reader treats a damaged file as a missing one.
+    Unsynced,
+}
+
+/// Replaces an owner-only file, so that a reader sees all of the old one or all of the new.
+pub(crate) fn replace_file(path: &Path, bytes: &[u8], durability: Durability) -> io::Result<()> {
+    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    os::create_private_folder(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    if durability == Durability::Synced {
+        file.as_file().sync_all()?;
+    }
+    file.persist(path)?;
+    Ok(())
+}

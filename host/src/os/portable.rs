@@ -1,0 +1,43 @@
+//! Systems that are not Unix: what the standard library and tokio can do anywhere.
+
+use std::fs::Metadata;
+use std::io;
+use std::path::Path;
+
+use tokio::process::{Child, Command};
+
+use super::{Input, Output};
+
+pub const BASE_VARIABLES: &[&str] =
+    &["APPDATA", "LOCALAPPDATA", "PATH", "PATHEXT", "SYSTEMROOT", "TEMP", "USERPROFILE"];
+
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(path)
+}
+
+/// No portable field is sure to change with the contents.
+pub fn file_stamp(_: &Metadata) -> Option<String> {
+    None
+}
+
+pub fn lower_thread_priority() {}
+
+pub fn stdio() -> io::Result<(Input, Output)> {
+    Ok(super::piped_stdio())
+}
+
+/// Only the child itself is ended here, when it is dropped.
+pub struct ProcessGroup;
+
+impl ProcessGroup {
+    pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
+        Ok((Self, command.kill_on_drop(true).spawn()?))
+    }
+
+    pub fn terminate(&self) {}
+}
+
+#[cfg(feature = "cli")]
+pub fn interrupted() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,111 @@
+//! Linux, and other Unix systems.
+
+use std::fs::{DirBuilder, File, Metadata};
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt};
+use std::path::Path;
+use std::process::Stdio;
+use std::time::{Duration, SystemTime};
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::net::UnixStream;
+use tokio::process::{Child, Command};
+
+use super::{Input, Output};
+
+/// The host's variables that a child needs in order to run at all.
+pub const BASE_VARIABLES: &[&str] =
+    &["HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "TMPDIR", "TZ", "USER"];
+
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// Text that differs once the file has changed, or `None` while a change could go unseen.
+pub fn file_stamp(file: &Metadata) -> Option<String> {
+    // Timestamps are coarse, so a file changed just now can change again under the same one.
+    let changed = SystemTime::UNIX_EPOCH + Duration::from_secs(file.ctime().try_into().ok()?);
+    (changed.elapsed().ok()? > Duration::from_secs(3)).then(|| {
+        let (device, inode, size) = (file.dev(), file.ino(), file.size());
+        format!("{device}:{inode}:{size}:{}.{}", file.ctime(), file.ctime_nsec())
+    })
+}
+
+/// Makes the calling thread give way to the ones that answer clients.
+pub fn lower_thread_priority() {
+    // Elsewhere the priority belongs to the whole process.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(5);
+}
+
+/// Standard input and output, for the protocol. Node gives its children socket pairs.
+pub fn stdio() -> io::Result<(Input, Output)> {
+    let (Some(input), Some(output)) = (socket(io::stdin())?, socket(io::stdout())?) else {
+        return Ok(super::piped_stdio());
+    };
+    let register = |socket| {
+        let socket = std::os::unix::net::UnixStream::from(socket);
+        socket.set_nonblocking(true)?;
+        UnixStream::from_std(socket)
+    };
+    Ok((Box::new(register(input)?), Box::new(register(output)?)))
+}
+
+fn socket(stream: impl AsFd) -> io::Result<Option<OwnedFd>> {
+    let file = File::from(stream.as_fd().try_clone_to_owned()?);
+    Ok(file.metadata()?.file_type().is_socket().then(|| file.into()))
+}
+
+/// A child and all that it starts, which end when this is dropped or the host dies.
+///
+/// A killed host runs no code, so a shell leads the group and waits for the host's end of a pipe
+/// to close.
+pub struct ProcessGroup {
+    leader: Pid,
+    // Unreaped until the group is gone, so that its id cannot pass to another process.
+    _watcher: Child,
+}
+
+impl ProcessGroup {
+    pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
+        let watcher = Command::new("/bin/sh")
+            .args(["-c", "trap '' HUP INT TERM; read _; kill -TERM 0; sleep 1; kill -KILL 0"])
+            .env_clear()
+            .current_dir("/")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        let leader = watcher.id().and_then(|id| Pid::from_raw(id.try_into().ok()?));
+        let group = Self { leader: leader.ok_or(io::ErrorKind::NotFound)?, _watcher: watcher };
+        let child = command.process_group(group.leader.as_raw_pid()).spawn()?;
+        Ok((group, child))
+    }
+
+    /// Asks every process in the group to end.
+    pub fn terminate(&self) {
+        let _ = kill_process_group(self.leader, Signal::TERM);
+    }
+}
+
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        let _ = kill_process_group(self.leader, Signal::KILL);
+    }
+}
+
+/// Starts listening for SIGINT and SIGTERM; the future ends at the first.
+#[cfg(feature = "cli")]
+pub fn interrupted() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}

@@ -1,0 +1,236 @@
+//! One running copy of a component. Every run of guest code goes through here.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::BoxFuture;
+use tokio_util::sync::CancellationToken;
+use wasmtime::{Store, UpdateDeadline};
+use wasmtime_wasi::{I32Exit, WasiCtxView, WasiView};
+use wasmtime_wasi_http::{WasiHttpCtxView, WasiHttpView};
+
+use super::Code;
+use super::limits::{Exceeded, Limits, MemoryMeter};
+use crate::capabilities::{Boundary, Call, Caller, Capabilities};
+use crate::contract::{Error, Method, Output, ServiceIdentity, instructions, service, stop};
+
+/// The end of an instance: none can run again after one of these.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("the service crashed: {0}")]
+    Crashed(String),
+    #[error(transparent)]
+    Limit(Exceeded),
+    #[error("the call was cancelled")]
+    Cancelled,
+    /// The host could not give the guest what it needs to run.
+    #[error("{0}")]
+    Setup(String),
+}
+
+/// Who a run is for, and how it can be cut short.
+#[derive(Clone, Default)]
+pub struct Terms {
+    pub caller: Option<Arc<Caller>>,
+    /// Fails the guest's waits on the host.
+    pub cancel: Option<CancellationToken>,
+    /// How long the guest may run on once cancelled. `None` is until its deadline.
+    pub grace: Option<Duration>,
+}
+
+pub struct State {
+    capabilities: Capabilities,
+    memory: MemoryMeter,
+}
+
+struct Exports {
+    service: service::Guest,
+    instructions: Option<instructions::Guest>,
+    stop: Option<stop::Guest>,
+}
+
+struct Live {
+    store: Store<State>,
+    exports: Exports,
+}
+
+pub struct Instance {
+    /// Taken for each run, and given back only if the run ends cleanly.
+    live: Option<Box<Live>>,
+    runner: Runner,
+}
+
+struct Runner {
+    code: Arc<Code>,
+    call: Arc<Call>,
+    timeout: Duration,
+}
+
+impl Instance {
+    pub async fn new(
+        code: &Arc<Code>,
+        boundary: &Arc<Boundary>,
+        limits: &Limits,
+    ) -> Result<Self, Fault> {
+        let capabilities = Capabilities::new(boundary).map_err(Fault::Setup)?;
+        let call = capabilities.call().clone();
+        let runner = Runner { code: code.clone(), call, timeout: limits.timeout };
+
+        let state = State { capabilities, memory: MemoryMeter::new(limits.memory) };
+        let mut store = Store::new(code.linked.engine(), state);
+        store.limiter(|state| &mut state.memory);
+        // tokio's own yield lets the runtime poll for I/O before the guest goes on.
+        store.epoch_deadline_callback(|_| {
+            Ok(UpdateDeadline::YieldCustom(1, Box::pin(tokio::task::yield_now())))
+        });
+
+        let code = code.clone();
+        let instantiate = async move {
+            store.set_epoch_deadline(1);
+            let it = code.linked.instantiate_async(&mut store).await?;
+            let instructions = code.instructions.as_ref().map(|found| found.load(&mut store, &it));
+            let exports = Exports {
+                instructions: instructions.transpose()?,
+                stop: code.stop.as_ref().map(|found| found.load(&mut store, &it)).transpose()?,
+                service: code.service.load(&mut store, &it)?,
+            };
+            Ok(Box::new(Live { store, exports }))
+        };
+        let live = runner.run(Terms::default(), instantiate).await?;
+        Ok(Self { live: Some(live), runner })
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.live.is_some()
+    }
+
+    /// What happened during the last run.
+    pub fn last_call(&self) -> &Call {
+        &self.runner.call
+    }
+
+    pub async fn identity(&mut self) -> Result<ServiceIdentity, Fault> {
+        self.run(Terms::default(), |store, it| Box::pin(it.service.call_identity(store))).await
+    }
+
+    pub async fn initialize(&mut self, terms: Terms) -> Result<Result<(), Error>, Fault> {
+        self.run(terms, |store, it| Box::pin(it.service.call_initialize(store))).await
+    }
+
+    pub async fn methods(&mut self, terms: Terms) -> Result<Result<Vec<Method>, Error>, Fault> {
+        self.run(terms, |store, it| Box::pin(it.service.call_methods(store))).await
+    }
+
+    pub async fn invoke(
+        &mut self,
+        terms: Terms,
+        method: String,
+        arguments: String,
+    ) -> Result<Result<Output, Error>, Fault> {
+        self.run(terms, |store, it| {
+            Box::pin(async move { it.service.call_invoke(store, &method, &arguments).await })
+        })
+        .await
+    }
+
+    pub async fn instructions(&mut self, terms: Terms) -> Result<String, Fault> {
+        self.run(terms, |store, it| match &it.instructions {
+            Some(export) => Box::pin(export.call_instructions(store)),
+            None => Box::pin(async { Ok(String::new()) }),
+        })
+        .await
+    }
+
+    pub async fn stop(mut self) -> Result<(), Fault> {
+        self.run(Terms::default(), |store, it| match &it.stop {
+            Some(export) => Box::pin(export.call_stop(store)),
+            None => Box::pin(async { Ok(()) }),
+        })
+        .await
+    }
+
+    async fn run<T, W>(&mut self, terms: Terms, work: W) -> Result<T, Fault>
+    where
+        T: Send + 'static,
+        W: for<'a> FnOnce(&'a mut Store<State>, &'a Exports) -> BoxFuture<'a, wasmtime::Result<T>>,
+        W: Send + 'static,
+    {
+        let mut live = self.live.take().ok_or_else(|| Fault::Setup("it has ended".into()))?;
+        let guest = async move {
+            live.store.set_epoch_deadline(1);
+            let value = work(&mut live.store, &live.exports).await?;
+            Ok((live, value))
+        };
+        let (live, value) = self.runner.run(terms, guest).await?;
+        self.live = Some(live);
+        Ok(value)
+    }
+}
+
+impl Runner {
+    /// `guest` owns the store, so giving up on it is what stops the guest.
+    async fn run<T: Send + 'static>(
+        &self,
+        Terms { caller, cancel, grace }: Terms,
+        guest: impl Future<Output = wasmtime::Result<T>> + Send + 'static,
+    ) -> Result<T, Fault> {
+        let abandoned = grace.and_then(|grace| Some((cancel.clone()?, grace)));
+        self.call.begin(caller, cancel);
+        let abandoned = async {
+            let Some((cancel, grace)) = abandoned else { return std::future::pending().await };
+            cancel.cancelled().await;
+            tokio::time::sleep(grace).await;
+        };
+        // Biased, so that a call which ends in its first poll never touches a timer.
+        let outcome = tokio::select! {
+            biased;
+            outcome = self.code.ticker.drive(guest) => outcome,
+            () = async { tokio::time::sleep(self.timeout).await } => {
+                Ok(Err(Exceeded::time("timeout", self.timeout).into()))
+            }
+            () = abandoned => return Err(Fault::Cancelled),
+        };
+        self.call.end();
+        let outcome =
+            outcome.map_err(|error| Fault::Setup(format!("no thread to run on: {error}")));
+        outcome?.map_err(|error| self.explain(&error))
+    }
+
+    fn explain(&self, error: &wasmtime::Error) -> Fault {
+        if let Some(exceeded) = error.downcast_ref::<Exceeded>() {
+            return Fault::Limit(exceeded.clone());
+        }
+        let words = self.call.last_words();
+        let words = words.lines().filter(|line| !line.contains("RUST_BACKTRACE"));
+        let words = words.collect::<Vec<_>>().join("\n");
+        let cause = match error.downcast_ref() {
+            Some(I32Exit(status)) => format!("it exited with status {status}"),
+            None => error.root_cause().to_string(),
+        };
+        // A panic ends in `unreachable`, which says nothing that its text does not.
+        let aborted = error.downcast_ref() == Some(&wasmtime::Trap::UnreachableCodeReached);
+        Fault::Crashed(match (words.is_empty(), aborted) {
+            (true, _) => cause,
+            (false, true) => words,
+            (false, false) => format!("{cause}. Its last output was:\n{words}"),
+        })
+    }
+}
+
+impl AsMut<Capabilities> for State {
+    fn as_mut(&mut self) -> &mut Capabilities {
+        &mut self.capabilities
+    }
+}
+
+impl WasiView for State {
+    fn ctx(&mut self) -> WasiCtxView<'_> {
+        self.capabilities.wasi()
+    }
+}
+
+impl WasiHttpView for State {
+    fn http(&mut self) -> WasiHttpCtxView<'_> {
+        self.capabilities.wasi_http()
+    }
+}

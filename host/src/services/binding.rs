@@ -1,0 +1,150 @@
+//! A binding's way up the levels, from configured to discovered.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::join_all;
+
+use super::catalog::Catalog;
+use super::component::{Component, Loaded, Setback};
+use super::identity::Scope;
+use super::memo::Memo;
+use super::service::Service;
+use super::settings::Settings;
+use super::status::Level;
+use super::surface::{Declaration, Surface};
+use crate::capabilities::Boundary;
+use crate::sandbox::{Instance, Runtime, Terms};
+use crate::task::{self, Once};
+use crate::text;
+
+/// How long a singleton waits to learn whether another component is the same service.
+const RIVAL_PATIENCE: Duration = Duration::from_millis(500);
+
+/// What all the bindings of a host have in common.
+pub struct Commons {
+    pub runtime: Arc<Runtime>,
+    pub catalog: Arc<Catalog>,
+    pub components: Vec<Arc<Component>>,
+    pub config_path: PathBuf,
+    pub identity_memos: PathBuf,
+    pub surface_memos: PathBuf,
+}
+
+impl Commons {
+    pub async fn load(&self, component: &Component) -> Result<Arc<Loaded>, Setback> {
+        component.load(&self.runtime, || self.identity_memos.clone()).await
+    }
+
+    pub async fn load_all(&self) {
+        join_all(self.components.iter().map(|component| self.load(component))).await;
+    }
+}
+
+pub struct Binding {
+    pub settings: Arc<Settings>,
+    pub component: Arc<Component>,
+    commons: Arc<Commons>,
+    discovered: Once<Result<Arc<Service>, Setback>>,
+}
+
+impl Binding {
+    pub fn new(settings: Arc<Settings>, component: Arc<Component>, commons: Arc<Commons>) -> Self {
+        Self { settings, component, commons, discovered: Once::new() }
+    }
+
+    pub fn name(&self) -> &str {
+        self.settings.name()
+    }
+
+    /// Loads the component and learns what the binding offers. The guest runs with no grants, if
+    /// it has to run at all.
+    pub async fn discover(self: &Arc<Self>) -> Result<Arc<Service>, Setback> {
+        let work = || {
+            let this = self.clone();
+            async move {
+                let outcome = this.find_service().await;
+                outcome.inspect_err(|it| log::error!("[{}] {}", this.name(), it.reason))
+            }
+        };
+        self.discovered.get(work).await
+    }
+
+    pub fn discovered(&self) -> Option<&Result<Arc<Service>, Setback>> {
+        self.discovered.peek()
+    }
+
+    pub fn service(&self) -> Option<&Arc<Service>> {
+        self.discovered()?.as_ref().ok()
+    }
+
+    /// A mistake in the config, with its place.
+    pub fn at_line(&self, line: usize, reason: &str) -> String {
+        format!("{}:{line}: bindings.{}: {reason}", self.commons.config_path.display(), self.name())
+    }
+
+    async fn find_service(&self) -> Result<Arc<Service>, Setback> {
+        let Self { settings, commons, .. } = self;
+        let loaded = commons.load(&self.component).await.map_err(|setback| Setback {
+            reason: self.at_line(settings.line, &setback.reason),
+            ..setback
+        })?;
+        let stuck = |line, reason: String| Setback {
+            level: Level::Loaded,
+            reason: self.at_line(line, &reason),
+        };
+        self.check_scope(&loaded).await.map_err(|reason| stuck(settings.line, reason))?;
+
+        let derived_from = [&loaded.code.digest, settings.name(), &settings.digest];
+        let memo = Memo::new(commons.surface_memos.join(&settings.profile.key), &derived_from);
+        let surface = match memo.recall() {
+            Some(surface) => surface,
+            None => {
+                self.check_config(&loaded).map_err(|reason| stuck(settings.config_line, reason))?;
+                let surface =
+                    self.ask(&loaded).await.map_err(|reason| stuck(settings.line, reason))?;
+                memo.remember(&surface);
+                surface
+            }
+        };
+        Ok(Service::publish(settings.clone(), loaded, surface, memo, commons.catalog.clone()))
+    }
+
+    async fn check_scope(&self, loaded: &Loaded) -> Result<(), String> {
+        let identity = &loaded.identity;
+        if identity.scope != Scope::Singleton {
+            return Ok(());
+        }
+        let _ = tokio::time::timeout(RIVAL_PATIENCE, self.commons.load_all()).await;
+        let is_same = |it: &&Arc<Component>| {
+            it.loaded().is_some_and(|other| {
+                other.identity.name == identity.name && other.identity.scope == Scope::Singleton
+            })
+        };
+        let same = self.commons.components.iter().filter(is_same);
+        let bindings: Vec<_> = same.flat_map(|component| &component.bindings).collect();
+        if bindings.len() > 1 {
+            let (service, bindings) = (&identity.name, text::listed(bindings));
+            return Err(format!("{service} is a singleton, and is bound as {bindings}; keep one"));
+        }
+        Ok(())
+    }
+
+    fn check_config(&self, loaded: &Loaded) -> Result<(), String> {
+        let Some(schema) = &loaded.identity.config_schema else { return Ok(()) };
+        schema.check(&self.settings.profile.config.clone().into()).map_err(|mistakes| {
+            format!("`config` is wrong for {}: {mistakes}{}", loaded.identity.name, schema.keys())
+        })
+    }
+
+    async fn ask(&self, loaded: &Arc<Loaded>) -> Result<Surface, String> {
+        let boundary = Boundary::sealed(self.settings.profile.clone());
+        let instance = Instance::new(&loaded.code, &boundary, &self.settings.limits).await;
+        let mut instance = instance.map_err(|fault| fault.to_string())?;
+        let declaration =
+            Declaration::read(&mut instance, &loaded.identity, &Terms::default(), false).await?;
+        let (loaded, settings) = (loaded.clone(), self.settings.clone());
+        Ok(task::blocking(move || declaration.check(&loaded.identity, &settings)).await)
+    }
+}

@@ -1,0 +1,130 @@
+//! A host: the bindings of one config, and the sessions that use them.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use futures::future::join_all;
+use parking_lot::Mutex;
+use tokio::sync::watch;
+
+use super::binding::{Binding, Commons};
+use super::component::Component;
+use super::session::{Session, SessionState};
+use super::settings::{Config, Settings};
+use super::status::Status;
+use crate::home::Home;
+use crate::sandbox::{Runtime, Source};
+
+/// This machine cannot run WebAssembly as Paddock needs to.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot set up the WebAssembly engine: {0:#}")]
+pub struct HostError(wasmtime::Error);
+
+/// Runs the bindings of a config. Clones are handles to the same host.
+///
+/// Its async methods, and [`Session::start`], need a tokio runtime with I/O and time enabled.
+#[derive(Clone)]
+pub struct Host(pub(super) Arc<Inner>);
+
+pub(super) struct Inner {
+    pub commons: Arc<Commons>,
+    pub bindings: Vec<Arc<Binding>>,
+    pub sessions: Mutex<BTreeMap<String, Arc<SessionState>>>,
+    pub stopped: AtomicBool,
+}
+
+impl Host {
+    /// Assembles a host. It reads no component and starts nothing.
+    pub fn new(config: &Config, home: &Home) -> Result<Self, HostError> {
+        let mut users = HashMap::<&Source, Vec<&Settings>>::new();
+        for settings in &config.bindings {
+            users.entry(&settings.source).or_default().push(settings);
+        }
+        let share = |(source, users): (&Source, Vec<&Settings>)| {
+            let limits =
+                users.iter().map(|it| it.limits).reduce(|a, b| a.max(b)).unwrap_or_default();
+            let names = users.iter().map(|it| it.name().to_owned()).collect();
+            (source.clone(), Arc::new(Component::new(source.clone(), names, limits)))
+        };
+        let components: HashMap<_, _> = users.into_iter().map(share).collect();
+
+        let commons = Arc::new(Commons {
+            runtime: Arc::new(Runtime::new(home.cache()).map_err(HostError)?),
+            catalog: Arc::default(),
+            components: components.values().cloned().collect(),
+            config_path: config.path().to_owned(),
+            identity_memos: home.cache().join("identities"),
+            surface_memos: home.cache().join("methods").join(&config.id),
+        });
+        let bind = |settings: &Arc<Settings>| {
+            let component = components[&settings.source].clone();
+            Arc::new(Binding::new(settings.clone(), component, commons.clone()))
+        };
+        let bindings = config.bindings.iter().map(bind).collect();
+        Ok(Self(Arc::new(Inner {
+            commons,
+            bindings,
+            sessions: Mutex::default(),
+            stopped: false.into(),
+        })))
+    }
+
+    /// The session with this key, opened if it is not open.
+    pub fn session(&self, key: &str) -> Session {
+        let mut sessions = self.0.sessions.lock();
+        let state = sessions.entry(key.to_owned()).or_insert_with(|| SessionState::new(key));
+        if self.0.stopped.load(Ordering::SeqCst) {
+            state.caller.leave();
+        }
+        Session { host: self.clone(), state: state.clone() }
+    }
+
+    /// The session of a caller that has no key.
+    pub fn default_session(&self) -> Session {
+        self.session("default")
+    }
+
+    /// Finds what is wrong with the config beyond its text, each mistake with its place and fix.
+    ///
+    /// It loads the components and reads their methods, with nothing granted or initialized.
+    pub async fn check(&self) -> Vec<String> {
+        self.0.commons.load_all().await;
+        join_all(self.0.bindings.iter().map(Binding::discover)).await;
+        self.0.bindings.iter().flat_map(|it| it.mistakes(&self.0.commons.catalog)).collect()
+    }
+
+    /// Where each binding stands right now, for the default session.
+    pub fn status(&self) -> Status {
+        let own = self.default_session().state.caller.clone();
+        let sessions: Vec<_> =
+            self.0.sessions.lock().values().map(|it| it.caller.clone()).collect();
+        let catalog = &self.0.commons.catalog;
+        Status {
+            bindings: self
+                .0
+                .bindings
+                .iter()
+                .map(|it| it.status(catalog, &own, &sessions))
+                .collect(),
+        }
+    }
+
+    /// Signals each time that the list of tools changes.
+    pub fn tool_changes(&self) -> watch::Receiver<()> {
+        self.0.commons.catalog.changes()
+    }
+
+    /// The components being compiled, for showing progress.
+    pub fn compiling(&self) -> watch::Receiver<Vec<String>> {
+        self.0.commons.runtime.compiling()
+    }
+
+    /// Cancels the calls under way, runs each stop export and ends every upstream's program. It
+    /// takes a few seconds at most, and no call works afterwards.
+    pub async fn stop(&self) {
+        self.0.stopped.store(true, Ordering::SeqCst);
+        self.0.sessions.lock().values().for_each(|session| session.caller.leave());
+        join_all(self.0.bindings.iter().filter_map(|it| it.service()).map(|it| it.stop())).await;
+    }
+}

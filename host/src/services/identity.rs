@@ -1,0 +1,93 @@
+//! What a component says about itself, once checked.
+
+use serde::{Deserialize, Serialize};
+
+use super::names;
+use super::schema::Schema;
+use crate::capabilities::Need;
+use crate::{contract, text};
+
+/// How many bindings of a service one host may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scope {
+    /// Any number.
+    PerBinding,
+    /// One.
+    Singleton,
+}
+
+/// How long an instance, and so the state in its memory, lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Lifetime {
+    /// One instance outlives and serves every session.
+    Shared,
+    /// Each session has its own.
+    Session,
+    /// Each call has a fresh one.
+    Call,
+}
+
+impl Lifetime {
+    pub(super) const NAMES: [(&str, Self); 3] =
+        [("shared", Self::Shared), ("session", Self::Session), ("call", Self::Call)];
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Identity {
+    pub name: String,
+    pub version: String,
+    pub description: String,
+    pub scope: Scope,
+    pub auto_initialize: bool,
+    pub lifetime: Lifetime,
+    pub stateless: bool,
+    pub config_schema: Option<Schema>,
+    pub needs: Vec<Need>,
+    pub offers_instructions: bool,
+    pub offers_stop: bool,
+}
+
+impl Identity {
+    /// A binding's name as its tools have it: a singleton's do not.
+    pub fn qualifier<'a>(&self, binding: &'a str) -> Option<&'a str> {
+        (self.scope == Scope::PerBinding).then_some(binding)
+    }
+}
+
+impl TryFrom<contract::ServiceIdentity> for Identity {
+    type Error = String;
+
+    fn try_from(declared: contract::ServiceIdentity) -> Result<Self, String> {
+        if !names::is_service_name(&declared.name) {
+            return Err(format!(
+                "the service's name, {:?}, must be 1 to 64 ASCII letters and digits, a letter first",
+                text::clip(&declared.name, 80)
+            ));
+        }
+        let config_schema = declared.config_schema.as_deref().map(Schema::parse).transpose();
+        let offers = |interface: &str| declared.offers.iter().any(|it| it == interface);
+        Ok(Self {
+            config_schema: config_schema.map_err(|reason| format!("its config schema {reason}"))?,
+            needs: serde_json::from_str(&declared.needs)
+                .map_err(|error| format!("its `needs` are malformed: {error}"))?,
+            offers_instructions: offers("instructions"),
+            offers_stop: offers("stop"),
+            version: text::clip(&declared.version, 64),
+            description: text::clip(&declared.description, 4096),
+            scope: match declared.scope {
+                contract::Scope::PerBinding => Scope::PerBinding,
+                contract::Scope::Singleton => Scope::Singleton,
+            },
+            auto_initialize: declared.auto_initialize.unwrap_or(true),
+            lifetime: match declared.lifetime {
+                contract::Lifetime::Shared => Lifetime::Shared,
+                contract::Lifetime::Session => Lifetime::Session,
+                contract::Lifetime::Call => Lifetime::Call,
+            },
+            stateless: declared.stateless,
+            name: declared.name,
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! A method, checked, with the tool that it is projected as.
+
+use std::sync::Arc;
+
+use rmcp::model::Tool;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::identity::Identity;
+use super::names;
+use super::schema::Schema;
+use super::settings::Settings;
+use crate::contract;
+
+/// Where clients find a result that is not an object.
+pub const RESULT_KEY: &str = "result";
+
+#[derive(Serialize, Deserialize)]
+pub struct Method {
+    pub name: String,
+    pub input: Schema,
+    pub output: Option<Schema>,
+    /// `None` for one that is only for the operator.
+    pub tool: Option<Tool>,
+}
+
+impl Method {
+    /// The error is why the method is withheld.
+    pub fn new(
+        declared: contract::Method,
+        identity: &Identity,
+        settings: &Settings,
+    ) -> Result<Self, String> {
+        if !names::is_method_name(&declared.name) {
+            return Err("its name must be 1 to 128 ASCII letters, digits and `_`".into());
+        }
+        let input = Schema::parse(&declared.input_schema)
+            .map_err(|reason| format!("its input schema {reason}"))?;
+        if input.declared_type().is_some_and(|kind| kind != "object") {
+            return Err("its input schema must be of type `object`".into());
+        }
+        let output = declared.output_schema.as_deref().map(Schema::parse).transpose();
+        let output = output.map_err(|reason| format!("its output schema {reason}"))?;
+
+        let mut method = Self { name: declared.name.clone(), input, output, tool: None };
+        if names::is_projected(&method.name) {
+            method.tool = Some(method.project(&declared, identity, settings));
+        }
+        Ok(method)
+    }
+
+    /// Whether its structured results go under [`RESULT_KEY`], whatever each one is.
+    pub fn wraps_results(&self) -> bool {
+        self.output.as_ref().is_some_and(|schema| schema.declared_type() != Some("object"))
+    }
+
+    fn project(
+        &self,
+        declared: &contract::Method,
+        identity: &Identity,
+        settings: &Settings,
+    ) -> Tool {
+        let binding = settings.name();
+        let name = names::tool(&identity.name, identity.qualifier(binding), &self.name);
+        // Many clients drop the instructions, so each tool says what its binding is for.
+        let description = match &settings.description {
+            Some(purpose) => format!("{}\n\n{binding}: {purpose}", declared.description),
+            None => declared.description.clone(),
+        };
+        let mut tool = Tool::new(name, description.trim().to_owned(), self.input.portable_object());
+
+        tool.output_schema = self.output.as_ref().map(|schema| {
+            let mut portable = schema.portable();
+            if self.wraps_results() {
+                let dialect = portable.shift_remove("$schema").map(|it| ("$schema".to_owned(), it));
+                let wrapper = [
+                    ("type".to_owned(), json!("object")),
+                    ("properties".to_owned(), json!({ RESULT_KEY: portable })),
+                    ("required".to_owned(), json!([RESULT_KEY])),
+                ];
+                portable = dialect.into_iter().chain(wrapper).collect();
+            }
+            Arc::new(portable)
+        });
+        // These are only hints, so a malformed one is dropped and the tool is kept.
+        tool.annotations =
+            declared.annotations.as_ref().and_then(|it| serde_json::from_str(it).ok());
+        let extra = declared.extra.as_ref().and_then(|it| serde_json::from_str::<Value>(it).ok());
+        tool.title = extra.and_then(|extra| Some(extra.get("title")?.as_str()?.to_owned()));
+        tool
+    }
+}

@@ -1,0 +1,31 @@
+//! The service model: bindings, their lifecycle, and the projection of their methods as tools.
+
+mod binding;
+mod call;
+mod catalog;
+mod component;
+mod error;
+mod host;
+mod identity;
+mod memo;
+mod method;
+mod names;
+mod reply;
+mod schema;
+mod search;
+mod service;
+mod session;
+mod settings;
+mod slot;
+mod status;
+mod surface;
+mod trust;
+
+pub use error::{CallError, CallErrorKind};
+pub use host::{Host, HostError};
+pub use identity::{Lifetime, Scope};
+pub use reply::Reply;
+pub use session::Session;
+pub use settings::Config;
+pub use slot::Initialization;
+pub use status::{BindingStatus, Level, ServiceStatus, SessionStatus, Status, Unprojected};

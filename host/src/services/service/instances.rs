@@ -1,0 +1,212 @@
+//! The life of a service's instances: made and initialized on demand, reused, and stopped.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::join_all;
+
+use super::Service;
+use crate::capabilities::Caller;
+use crate::sandbox::{Instance, Terms};
+use crate::services::error::{CallError, CallErrorKind};
+use crate::services::identity::Lifetime;
+use crate::services::slot::{Initialization, Slot};
+use crate::services::surface::Declaration;
+use crate::task;
+
+/// How long a stateless service keeps the extra instances that a burst made.
+const SPARE_LIFE: Duration = Duration::from_secs(60);
+/// How long closing waits for calls under way, and then again for the stop exports.
+const CLOSING_PATIENCE: Duration = Duration::from_secs(2);
+
+impl Service {
+    /// Initializes the session's slot now, unless it already is.
+    pub async fn initialize(self: &Arc<Self>, caller: &Arc<Caller>) -> Result<(), CallError> {
+        let slot = self.slot(caller).ok_or_else(Slot::stopped)?;
+        if slot.initialization() == Initialization::Completed {
+            return Ok(());
+        }
+        let turn = slot.turn().await?;
+        let (this, caller) = (self.clone(), caller.clone());
+        let work = async move {
+            let _turn = turn;
+            let first = slot.first_initialization.lock().await;
+            if slot.initialization() != Initialization::Completed {
+                this.check_in(&slot, this.initialize_first(&slot, &caller).await?);
+            }
+            drop(first);
+            Ok(())
+        };
+        task::unbroken(work, || ()).await
+    }
+
+    /// Initializes it, unless that has been tried.
+    pub async fn first_attempt(self: &Arc<Self>, caller: &Arc<Caller>) {
+        if self.initialization(caller).0 != Initialization::Failed {
+            let _ = self.initialize(caller).await;
+        }
+    }
+
+    /// After a failure to initialize, goes on trying, ever more slowly.
+    pub async fn keep_initializing(self: Arc<Self>, caller: Arc<Caller>) {
+        while let Some(slot) = self.slot(&caller)
+            && let Some(retry) = slot.next_retry()
+            && slot.closing.run_until_cancelled(tokio::time::sleep_until(retry)).await.is_some()
+        {
+            let _ = self.initialize(&caller).await;
+        }
+    }
+
+    /// An initialized instance, for one who holds a turn.
+    pub async fn check_out(
+        self: &Arc<Self>,
+        slot: &Slot,
+        caller: &Arc<Caller>,
+    ) -> Result<Instance, CallError> {
+        match slot.take() {
+            Some(instance) => Ok(instance),
+            // Boxed, to keep the rare path's state out of every call's future.
+            None => Box::pin(self.replenish(slot, caller)).await,
+        }
+    }
+
+    async fn replenish(
+        self: &Arc<Self>,
+        slot: &Slot,
+        caller: &Arc<Caller>,
+    ) -> Result<Instance, CallError> {
+        let first = slot.first_initialization.lock().await;
+        if slot.initialization() != Initialization::Completed {
+            return self.initialize_first(slot, caller).await;
+        }
+        drop(first);
+        match slot.take() {
+            Some(instance) => Ok(instance),
+            None => self.initialized_instance(slot, caller).await,
+        }
+    }
+
+    /// Makes the instance that decides the slot's initialization state and its methods.
+    async fn initialize_first(
+        self: &Arc<Self>,
+        slot: &Slot,
+        caller: &Arc<Caller>,
+    ) -> Result<Instance, CallError> {
+        if let Some(error) = slot.fresh_failure() {
+            return Err(error);
+        }
+        if slot.initialization() == Initialization::Skipped {
+            slot.set_initialization(Initialization::Pending);
+        }
+
+        let attempt = async {
+            if let Some(obstacle) = self.settings.grants.obstacles().into_iter().next() {
+                return Err(CallError::new(CallErrorKind::Unavailable, obstacle));
+            }
+            let mut instance = self.initialized_instance(slot, caller).await?;
+            match self.read_surface(&mut instance, slot, caller).await {
+                Err(reason) if !instance.is_alive() => {
+                    Err(CallError::new(CallErrorKind::Crashed, reason))
+                }
+                _ => Ok(instance),
+            }
+        };
+        let outcome = attempt.await;
+        match &outcome {
+            Ok(_) => slot.set_initialization(Initialization::Completed),
+            Err(error) if slot.fail(error) && !slot.closing.is_cancelled() => {
+                log::error!("[{}] {error}", self.settings.name());
+            }
+            Err(_) => {}
+        }
+        outcome
+    }
+
+    async fn initialized_instance(
+        &self,
+        slot: &Slot,
+        caller: &Arc<Caller>,
+    ) -> Result<Instance, CallError> {
+        let mut instance =
+            Instance::new(&self.loaded.code, &slot.boundary, &self.settings.limits).await?;
+        let error = match instance.initialize(housekeeping(slot, caller)).await {
+            Ok(Ok(())) => return Ok(instance),
+            Ok(Err(error)) => CallError { kind: CallErrorKind::Unavailable, ..error.into() },
+            Err(fault) => fault.into(),
+        };
+        Err(error.within("initialize failed").with_denials(instance.last_call().denials()))
+    }
+
+    /// Reads the methods and instructions again. After a failure the old ones stay.
+    pub async fn read_surface(
+        self: &Arc<Self>,
+        instance: &mut Instance,
+        slot: &Slot,
+        caller: &Arc<Caller>,
+    ) -> Result<(), String> {
+        let terms = housekeeping(slot, caller);
+        let declaration = Declaration::read(instance, self.identity(), &terms, true).await;
+        self.adopt(declaration.inspect_err(|reason| self.note_error(reason.clone()))?).await;
+        Ok(())
+    }
+
+    /// For one who holds a turn.
+    pub(super) async fn refresh(self: &Arc<Self>, slot: &Arc<Slot>, caller: &Arc<Caller>) {
+        if slot.initialization() == Initialization::Completed
+            && let Ok(mut instance) = self.check_out(slot, caller).await
+        {
+            let _ = self.read_surface(&mut instance, slot, caller).await;
+            self.check_in(slot, instance);
+        }
+    }
+
+    /// Whether an instance's memory holds anything that a later call relies on.
+    pub fn keeps_state(&self) -> bool {
+        !self.identity().stateless && self.lifetime != Lifetime::Call
+    }
+
+    /// Keeps an instance for the next call, if it survived.
+    pub fn check_in(self: &Arc<Self>, slot: &Arc<Slot>, instance: Instance) {
+        if !instance.is_alive() {
+            if self.keeps_state() {
+                slot.set_initialization(self.first_state());
+            }
+        } else if slot.put(instance) > 1 && slot.begin_trimming() {
+            tokio::spawn(self.clone().trim(slot.clone()));
+        }
+    }
+
+    async fn trim(self: Arc<Self>, slot: Arc<Slot>) {
+        while slot.closing.run_until_cancelled(tokio::time::sleep(SPARE_LIFE)).await.is_some() {
+            let (cold, more) = slot.take_cold(SPARE_LIFE);
+            join_all(cold.into_iter().map(|instance| self.retire(instance))).await;
+            if !more {
+                return;
+            }
+        }
+    }
+
+    pub async fn retire(&self, instance: Instance) {
+        if self.identity().offers_stop
+            && instance.is_alive()
+            && let Err(fault) = instance.stop().await
+        {
+            self.note_error(format!("stop failed: {fault}"));
+        }
+    }
+
+    pub(super) async fn close(&self, slot: Arc<Slot>) {
+        let instances = slot.drain(CLOSING_PATIENCE).await;
+        let stopping = join_all(instances.into_iter().map(|instance| self.retire(instance)));
+        if tokio::time::timeout(CLOSING_PATIENCE, stopping).await.is_err() {
+            self.note_error("stop took too long, and was cut short".into());
+        }
+        slot.boundary.close().await;
+    }
+}
+
+/// Initializing and listing serve every caller, so only the slot's end cancels them.
+fn housekeeping(slot: &Slot, caller: &Arc<Caller>) -> Terms {
+    let cancel = Some(slot.closing.clone());
+    Terms { caller: Some(caller.clone()), cancel, grace: Some(Duration::from_millis(100)) }
+}

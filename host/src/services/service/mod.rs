@@ -1,0 +1,187 @@
+//! A binding's service, once discovered: what it offers, and the slots that its instances live in.
+
+mod instances;
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use futures::future::join_all;
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use super::catalog::Catalog;
+use super::component::Loaded;
+use super::identity::{Identity, Lifetime};
+use super::memo::Memo;
+use super::settings::Settings;
+use super::slot::{Initialization, Slot};
+use super::surface::{Declaration, Surface};
+use crate::capabilities::{Boundary, Caller};
+use crate::task;
+
+/// Gathers an upstream's change notices, which come in bursts.
+const REFRESH_DELAY: Duration = Duration::from_millis(200);
+
+pub struct Service {
+    pub settings: Arc<Settings>,
+    pub loaded: Arc<Loaded>,
+    pub lifetime: Lifetime,
+    pub auto_initialize: bool,
+    /// How many instances a slot may have.
+    pub concurrency: usize,
+    pub published: Instant,
+    catalog: Arc<Catalog>,
+    memo: Memo,
+    surface: Mutex<Arc<Surface>>,
+    slots: Mutex<Slots>,
+    last_error: Mutex<Option<String>>,
+}
+
+#[derive(Default)]
+struct Slots {
+    /// By session, or under `None` the one that all sessions share.
+    open: HashMap<Option<u64>, Arc<Slot>>,
+    stopped: bool,
+}
+
+impl Service {
+    /// Puts the service's tools in the catalog. It makes no instance.
+    pub fn publish(
+        settings: Arc<Settings>,
+        loaded: Arc<Loaded>,
+        surface: Surface,
+        memo: Memo,
+        catalog: Arc<Catalog>,
+    ) -> Arc<Self> {
+        let (identity, surface) = (&loaded.identity, Arc::new(surface));
+        let service = Arc::new(Self {
+            lifetime: settings.lifetime.unwrap_or(identity.lifetime),
+            auto_initialize: settings.auto_initialize.unwrap_or(identity.auto_initialize),
+            concurrency: if identity.stateless { settings.concurrency } else { 1 },
+            published: Instant::now(),
+            settings,
+            loaded,
+            catalog,
+            memo,
+            surface: Mutex::new(surface.clone()),
+            slots: Mutex::default(),
+            last_error: Mutex::default(),
+        });
+        service.catalog.replace(&service, None, &surface);
+        service
+    }
+
+    pub fn identity(&self) -> &Identity {
+        &self.loaded.identity
+    }
+
+    /// `McpService#GitHub.ToPing`
+    pub fn address(&self, method: &str) -> String {
+        format!("{}#{}.{method}", self.identity().name, self.settings.name())
+    }
+
+    pub fn surface(&self) -> Arc<Surface> {
+        self.surface.lock().clone()
+    }
+
+    /// Whether start-up initializes it. One with no tools yet can never have a first use, so it
+    /// is initialized once regardless, to learn them.
+    pub fn starts_eagerly(&self) -> bool {
+        let surface = self.surface();
+        self.auto_initialize || (!surface.complete && surface.methods.is_empty())
+    }
+
+    /// The last crash, limit or failure to list methods.
+    pub fn last_error(&self) -> Option<String> {
+        self.last_error.lock().clone()
+    }
+
+    pub fn note_error(&self, error: String) {
+        log::warn!("[{}] {error}", self.settings.name());
+        *self.last_error.lock() = Some(error);
+    }
+
+    async fn adopt(self: &Arc<Self>, declaration: Declaration) {
+        if declaration.digest() == self.surface().digest {
+            return;
+        }
+        let this = self.clone();
+        let surface = task::blocking(move || {
+            let surface = declaration.check(this.identity(), &this.settings);
+            this.memo.remember(&surface);
+            Arc::new(surface)
+        });
+        let surface = surface.await;
+        let mut current = self.surface.lock();
+        self.catalog.replace(self, Some(&current), &surface);
+        *current = surface;
+    }
+
+    fn slot_key(&self, caller: &Caller) -> Option<u64> {
+        (self.lifetime == Lifetime::Session).then_some(caller.id)
+    }
+
+    fn first_state(&self) -> Initialization {
+        if self.auto_initialize { Initialization::Pending } else { Initialization::Skipped }
+    }
+
+    /// The session's slot, made if need be. `None` once the session or the service has ended.
+    pub fn slot(self: &Arc<Self>, caller: &Arc<Caller>) -> Option<Arc<Slot>> {
+        let mut slots = self.slots.lock();
+        if slots.stopped || caller.has_left() {
+            return None;
+        }
+        let slot = slots.open.entry(self.slot_key(caller)).or_insert_with(|| {
+            Arc::new_cyclic(|slot| {
+                let Settings { profile, grants, .. } = &*self.settings;
+                let on_change = Arc::new(self.refresher(slot.clone(), caller.clone()));
+                let boundary = Boundary::new(profile.clone(), grants.clone(), on_change);
+                Slot::new(boundary, self.concurrency, self.first_state())
+            })
+        });
+        Some(slot.clone())
+    }
+
+    /// A session's initialization state and the error that goes with it.
+    pub fn initialization(&self, caller: &Arc<Caller>) -> (Initialization, Option<String>) {
+        match self.slots.lock().open.get(&self.slot_key(caller)) {
+            Some(slot) => (slot.initialization(), slot.failure().map(|error| error.to_string())),
+            None => (self.first_state(), None),
+        }
+    }
+
+    fn refresher(self: &Arc<Self>, slot: Weak<Slot>, caller: Arc<Caller>) -> impl Fn() + use<> {
+        let (service, scheduled) = (Arc::downgrade(self), Arc::new(AtomicBool::new(false)));
+        move || {
+            if scheduled.swap(true, Ordering::SeqCst) {
+                return;
+            }
+            let (service, slot) = (service.clone(), slot.clone());
+            let (scheduled, caller) = (scheduled.clone(), caller.clone());
+            tokio::spawn(async move {
+                tokio::time::sleep(REFRESH_DELAY).await;
+                let (Some(service), Some(slot)) = (service.upgrade(), slot.upgrade()) else {
+                    return;
+                };
+                let Ok(_turn) = slot.turn().await else { return };
+                scheduled.store(false, Ordering::SeqCst);
+                service.refresh(&slot, &caller).await;
+            });
+        }
+    }
+
+    pub async fn end_session(&self, caller: &Arc<Caller>) {
+        let slot = self.slots.lock().open.remove(&Some(caller.id));
+        if let Some(slot) = slot {
+            self.close(slot).await;
+        }
+    }
+
+    pub async fn stop(&self) {
+        let slots =
+            std::mem::replace(&mut *self.slots.lock(), Slots { stopped: true, ..Slots::default() });
+        join_all(slots.open.into_values().map(|slot| self.close(slot))).await;
+    }
+}

@@ -1,0 +1,144 @@
+//! `paddock.toml`, read into types.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::identity::Lifetime;
+use super::names;
+use crate::capabilities::{Grants, Profile};
+use crate::config::{self, ConfigError, Item, Table};
+use crate::sandbox::{Limits, Source};
+use crate::text;
+
+const DEFAULT_CONCURRENCY: usize = 32;
+
+/// A config with no mistakes that can be seen without loading a component.
+pub struct Config {
+    path: PathBuf,
+    /// The digest of the text, which is what the user trusts.
+    pub(super) digest: String,
+    /// Names this config's folders: its `id`, or else a digest of its path.
+    pub(super) id: String,
+    pub(super) bindings: Vec<Arc<Settings>>,
+}
+
+/// One binding, as the operator wrote it.
+pub struct Settings {
+    pub profile: Arc<Profile>,
+    pub source: Source,
+    pub description: Option<String>,
+    pub auto_initialize: Option<bool>,
+    pub lifetime: Option<Lifetime>,
+    pub concurrency: usize,
+    pub limits: Limits,
+    pub grants: Arc<Grants>,
+    pub line: usize,
+    pub config_line: usize,
+    /// Changes with anything in the binding's table.
+    pub digest: String,
+}
+
+impl Config {
+    /// Reads a config file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ConfigError> {
+        let path = path.as_ref();
+        Self::parse(&std::fs::read_to_string(path).map_err(unreadable(path))?, path)
+    }
+
+    /// Reads a config as if it were the file at `path`, which its own paths are relative to.
+    pub fn parse(toml: &str, path: impl AsRef<Path>) -> Result<Self, ConfigError> {
+        let path = std::path::absolute(&path).map_err(unreadable(path.as_ref()))?;
+        let (id, bindings) = config::read(toml, &path, |top| {
+            (top.optional("id", read_key), top.or_default("bindings", read_bindings))
+        })?;
+        let id = id.unwrap_or_else(|| format!("path.{}", &path_digest(&path)[..16]));
+        Ok(Self { path, digest: text::digest(toml), id, bindings })
+    }
+
+    /// Where the file is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// The same for every way of spelling the folder. The file's own name is not followed, since a
+/// link to a config has other relative paths than the config itself.
+pub(super) fn path_digest(path: &Path) -> String {
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+    let plain = folder.zip(path.file_name()).map(|(folder, name)| folder.join(name));
+    text::digest(plain.as_deref().unwrap_or(path).as_os_str().as_encoded_bytes())
+}
+
+fn unreadable(path: &Path) -> impl FnOnce(std::io::Error) -> ConfigError {
+    |cause| ConfigError::Unreadable { path: path.to_owned(), cause }
+}
+
+fn read_key(item: &Item<'_>) -> Option<String> {
+    let key = item.text()?;
+    if !config::is_key(key) {
+        return item.reject("use 1 to 64 ASCII letters, digits, `_` and `-`");
+    }
+    Some(key.to_owned())
+}
+
+fn read_bindings(table: &Item<'_>) -> Option<Vec<Arc<Settings>>> {
+    let (mut keys, mut stems) = (HashMap::new(), HashMap::new());
+    table.entries(|name, item| {
+        if !config::is_name(name) {
+            item.reject::<()>(config::NAME_RULE);
+        }
+        if let Some(other) = stems.insert(names::stem(name), name) {
+            item.reject::<()>(format!(
+                "its tools would be named as those of `{other}`; rename one"
+            ));
+        }
+        item.table(|table| {
+            let key = table.optional("key", read_key).unwrap_or_else(|| name.to_lowercase());
+            // Keys name files, and some filesystems ignore letter case.
+            if let Some(other) = keys.insert(key.to_lowercase(), name) {
+                item.reject::<()>(format!(
+                    "`{other}` has the key `{key}` too; give one another `key`"
+                ));
+            }
+            Settings::read(name, key, table).map(Arc::new)
+        })?
+    })
+}
+
+impl Settings {
+    fn read(name: &str, key: String, table: &mut Table<'_>) -> Option<Self> {
+        let source = table.required("component", r#""./service.wasm""#, Source::read);
+        let description = table.optional("description", Item::string);
+        let auto_initialize = table.optional("auto-initialize", Item::flag);
+        let lifetime = table.optional("lifetime", |item| item.choice(&Lifetime::NAMES));
+        let concurrency = table.optional("concurrency", |item| item.count(1024));
+        let config = table.get("config");
+        let entries = config
+            .as_ref()
+            .and_then(|table| table.entries(|key, value| Some((key.to_owned(), value.json()?))));
+        let grants = Grants::read(table);
+        let defaults = Limits::default().outlasting(grants.longest_wait());
+        let limits = table.optional("limits", |item| item.table(|table| defaults.read(table)));
+
+        let whole = table.item();
+        let profile = Profile::new(name.into(), key, entries.into_iter().flatten().collect());
+        Some(Self {
+            profile: Arc::new(profile),
+            source: source?,
+            description: description.filter(|text| !text.trim().is_empty()),
+            auto_initialize,
+            lifetime,
+            concurrency: concurrency.unwrap_or(DEFAULT_CONCURRENCY),
+            limits: limits.unwrap_or(defaults),
+            grants: Arc::new(grants),
+            line: whole.line(),
+            config_line: config.as_ref().unwrap_or(whole).line(),
+            digest: whole.digest(),
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.profile.name
+    }
+}

@@ -1,0 +1,157 @@
+//! A binding's instances and their initialization state: one slot for the binding, or under
+//! `lifetime = "session"` one for each session.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde::Serialize;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::error::{CallError, CallErrorKind};
+use crate::capabilities::Boundary;
+use crate::sandbox::Instance;
+
+const FIRST_RETRY: Duration = Duration::from_millis(250);
+/// A caller who is waiting gets a fresh try sooner than the background does.
+const SLOWEST_RETRY_FOR_A_CALL: Duration = Duration::from_secs(1);
+const SLOWEST_RETRY: Duration = Duration::from_secs(60);
+
+/// How far a binding's `initialize` has got, for one session.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Initialization {
+    /// It is running, or about to.
+    Pending,
+    /// It succeeded.
+    Completed,
+    /// It failed, and will be tried again.
+    Failed,
+    /// Auto-initialize is off, and nothing has been called yet.
+    Skipped,
+}
+
+pub struct Slot {
+    pub boundary: Arc<Boundary>,
+    /// Cancelled when the slot closes. Each call's own token is a child of it.
+    pub closing: CancellationToken,
+    /// Held through a first initialization, so that a burst of calls makes one attempt.
+    pub first_initialization: tokio::sync::Mutex<()>,
+    /// An instance exists only while it is idle or its user holds one of these.
+    permits: Arc<Semaphore>,
+    size: u32,
+    state: Mutex<State>,
+}
+
+struct State {
+    /// The most recently used last, so that spare ones go cold.
+    idle: Vec<(Instance, Instant)>,
+    trimming: bool,
+    initialization: Initialization,
+    failure: Option<Failure>,
+}
+
+struct Failure {
+    error: CallError,
+    at: Instant,
+    retry_after: Duration,
+}
+
+impl Slot {
+    pub fn new(boundary: Arc<Boundary>, size: usize, initialization: Initialization) -> Self {
+        Self {
+            boundary,
+            closing: CancellationToken::new(),
+            first_initialization: tokio::sync::Mutex::default(),
+            permits: Arc::new(Semaphore::new(size)),
+            size: size as u32,
+            state: Mutex::new(State {
+                idle: Vec::new(),
+                trimming: false,
+                initialization,
+                failure: None,
+            }),
+        }
+    }
+
+    /// Waits for the right to use or make an instance, in order of arrival.
+    pub async fn turn(&self) -> Result<OwnedSemaphorePermit, CallError> {
+        let permit = self.permits.clone().acquire_owned().await.ok();
+        permit.filter(|_| !self.closing.is_cancelled()).ok_or_else(Self::stopped)
+    }
+
+    pub fn stopped() -> CallError {
+        CallError::new(CallErrorKind::Cancelled, "the session or the host has stopped")
+    }
+
+    pub fn take(&self) -> Option<Instance> {
+        self.state.lock().idle.pop().map(|(instance, _)| instance)
+    }
+
+    /// Returns how many are now idle.
+    pub fn put(&self, instance: Instance) -> usize {
+        let idle = &mut self.state.lock().idle;
+        idle.push((instance, Instant::now()));
+        idle.len()
+    }
+
+    /// Whether the one who asks should now call `take_cold` until no spare is left.
+    pub fn begin_trimming(&self) -> bool {
+        !std::mem::replace(&mut self.state.lock().trimming, true)
+    }
+
+    /// Takes out the spare instances unused for this long, and says whether any spare is left.
+    pub fn take_cold(&self, unused_for: Duration) -> (Vec<Instance>, bool) {
+        let State { idle, trimming, .. } = &mut *self.state.lock();
+        let spares = &idle[..idle.len().saturating_sub(1)];
+        let cold = spares.partition_point(|(_, since)| since.elapsed() >= unused_for);
+        *trimming = cold < spares.len();
+        (idle.drain(..cold).map(|(instance, _)| instance).collect(), *trimming)
+    }
+
+    pub fn initialization(&self) -> Initialization {
+        self.state.lock().initialization
+    }
+
+    pub fn set_initialization(&self, initialization: Initialization) {
+        let mut state = self.state.lock();
+        state.initialization = initialization;
+        state.failure.take_if(|_| initialization == Initialization::Completed);
+    }
+
+    /// Returns whether this is news, rather than the last failure again.
+    pub fn fail(&self, error: &CallError) -> bool {
+        let mut state = self.state.lock();
+        let last = state.failure.take();
+        let retry_after =
+            last.as_ref().map_or(FIRST_RETRY, |it| SLOWEST_RETRY.min(it.retry_after * 2));
+        state.initialization = Initialization::Failed;
+        state.failure = Some(Failure { error: error.clone(), at: Instant::now(), retry_after });
+        last.is_none_or(|last| last.error.message != error.message)
+    }
+
+    pub fn failure(&self) -> Option<CallError> {
+        self.state.lock().failure.as_ref().map(|failure| failure.error.clone())
+    }
+
+    /// The last failure, while it is too fresh to be worth another try.
+    pub fn fresh_failure(&self) -> Option<CallError> {
+        let is_fresh =
+            |it: &&Failure| it.at.elapsed() < it.retry_after.min(SLOWEST_RETRY_FOR_A_CALL);
+        self.state.lock().failure.as_ref().filter(is_fresh).map(|failure| failure.error.clone())
+    }
+
+    pub fn next_retry(&self) -> Option<Instant> {
+        self.state.lock().failure.as_ref().map(|failure| failure.at + failure.retry_after)
+    }
+
+    /// Cancels the calls under way, waits a time for them, and gives up the idle instances.
+    pub async fn drain(&self, patience: Duration) -> Vec<Instance> {
+        self.closing.cancel();
+        let _all = tokio::time::timeout(patience, self.permits.acquire_many(self.size)).await;
+        self.permits.close();
+        self.state.lock().idle.drain(..).map(|(instance, _)| instance).collect()
+    }
+}

@@ -1,0 +1,108 @@
+//! What a binding offers: its methods and instructions, as last read from its guest.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::identity::Identity;
+use super::method::Method;
+use super::settings::Settings;
+use super::status::Unprojected;
+use crate::sandbox::{Fault, Instance, Terms};
+use crate::{contract, text};
+
+const MOST_METHODS: usize = 2000;
+const LONGEST_INSTRUCTIONS: usize = 64 << 10;
+
+/// What the guest said, before any checks.
+pub struct Declaration {
+    methods: Vec<contract::Method>,
+    instructions: String,
+    initialized: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Surface {
+    /// Of the declaration, to tell a repeat of it without checking every schema again.
+    pub digest: String,
+    /// Whether an initialized instance declared it. Until one does, there may be more.
+    pub complete: bool,
+    pub methods: Vec<Arc<Method>>,
+    pub withheld: Vec<Unprojected>,
+    pub instructions: String,
+}
+
+impl Declaration {
+    pub async fn read(
+        instance: &mut Instance,
+        identity: &Identity,
+        terms: &Terms,
+        initialized: bool,
+    ) -> Result<Self, String> {
+        let failed = |fault: Fault| format!("cannot read its methods: {fault}");
+        let methods = instance.methods(terms.clone()).await.map_err(failed)?;
+        let methods = methods.map_err(|it| format!("cannot read its methods: {}", it.message))?;
+        if methods.len() > MOST_METHODS {
+            return Err(format!("it has more than {MOST_METHODS} methods"));
+        }
+        let mut instructions = String::new();
+        if identity.offers_instructions {
+            instructions = instance.instructions(terms.clone()).await.map_err(failed)?;
+        }
+        let instructions = text::clip(instructions.trim(), LONGEST_INSTRUCTIONS);
+        Ok(Self { methods, instructions, initialized })
+    }
+
+    pub fn digest(&self) -> String {
+        let mut hash = Sha256::new();
+        let mut add = |text: Option<&str>| {
+            hash.update(text.map_or(usize::MAX, str::len).to_le_bytes());
+            hash.update(text.unwrap_or_default());
+        };
+        add(self.initialized.then_some(""));
+        add(Some(&self.instructions));
+        for it in &self.methods {
+            [&it.name, &it.description, &it.input_schema].iter().for_each(|text| add(Some(text)));
+            [&it.output_schema, &it.annotations, &it.extra]
+                .iter()
+                .for_each(|it| add(it.as_deref()));
+        }
+        hex::encode(hash.finalize())
+    }
+
+    /// A method that is unusable is withheld alone.
+    pub fn check(self, identity: &Identity, settings: &Settings) -> Surface {
+        let digest = self.digest();
+        let mut counts = HashMap::<String, usize>::new();
+        for method in &self.methods {
+            *counts.entry(method.name.clone()).or_default() += 1;
+        }
+        let (mut methods, mut withheld) = (Vec::new(), Vec::new());
+        for declared in self.methods {
+            let name = text::clip(&declared.name, 128);
+            let checked = match counts.remove(&declared.name) {
+                Some(1) => Method::new(declared, identity, settings),
+                Some(_) => Err("the service lists more than one method of this name".into()),
+                None => continue,
+            };
+            match checked {
+                Ok(method) => methods.push(Arc::new(method)),
+                Err(reason) => withheld.push(Unprojected { method: name, reason }),
+            }
+        }
+        let Self { instructions, initialized: complete, .. } = self;
+        Surface { digest, complete, methods, withheld, instructions }
+    }
+}
+
+impl Surface {
+    pub fn method(&self, name: &str) -> Option<&Arc<Method>> {
+        self.methods.iter().find(|method| method.name == name)
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = (&Arc<Method>, &rmcp::model::Tool)> {
+        self.methods.iter().filter_map(|method| Some((method, method.tool.as_ref()?)))
+    }
+}
