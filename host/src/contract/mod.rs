@@ -2,12 +2,12 @@
 
 mod content;
 
-pub use content::{from_block, from_resource, to_block};
-pub use exports::paddock::service::{instructions, service, stop};
-pub use paddock::service::types::{
+pub use self::exports::paddock::service::{instructions, service, stop};
+pub use self::paddock::service::types::{
     Content, Error, ErrorKind, Lifetime, Method, Output, Scope, ServiceIdentity,
 };
-pub use paddock::service::{binding, mcp};
+pub use self::paddock::service::{binding, mcp};
+pub use content::{from_block, from_resource, to_block};
 
 wasmtime::component::bindgen!({
     world: "full",
