@@ -31,6 +31,8 @@ mod json;
 pub mod mcp;
 mod output;
 mod returns;
+pub mod secret_store;
+pub mod secrets;
 mod service;
 #[doc(hidden)]
 pub mod wit;
