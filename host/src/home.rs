@@ -1,7 +1,10 @@
 //! Where Paddock keeps its own files, and how it writes them.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use tempfile::{NamedTempFile, PersistError};
 
 use crate::os;
 
@@ -61,13 +64,31 @@ pub(crate) enum Durability {
 
 /// Replaces an owner-only file, so that a reader sees all of the old one or all of the new.
 pub(crate) fn replace_file(path: &Path, bytes: &[u8], durability: Durability) -> io::Result<()> {
+    write_file(path, bytes, durability, |file| file.persist(path))
+}
+
+/// Makes an owner-only file, whole and synced, unless there is one.
+pub(crate) fn create_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write_file(path, bytes, Durability::Synced, |file| file.persist_noclobber(path))
+}
+
+fn write_file(
+    path: &Path,
+    bytes: &[u8],
+    durability: Durability,
+    name: impl FnOnce(NamedTempFile) -> Result<File, PersistError>,
+) -> io::Result<()> {
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     os::create_private_folder(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    let mut file = NamedTempFile::new_in(folder)?;
     file.write_all(bytes)?;
     if durability == Durability::Synced {
         file.as_file().sync_all()?;
     }
-    file.persist(path)?;
+    name(file)?;
+    if durability == Durability::Synced {
+        // Not every system can sync a folder, and the file is in place either way.
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    }
     Ok(())
 }

@@ -45,7 +45,9 @@ mod text;
 #[doc(hidden)]
 pub mod cli;
 
-pub use capabilities::{Denial, GrantSummary, Root, UpstreamSummary};
+pub use capabilities::{
+    Denial, GrantSummary, Root, SecretError, SecretStore, SecretSummary, UpstreamSummary,
+};
 pub use config::{ConfigError, Problem};
 pub use fronts::mcp::serve_stdio;
 pub use home::Home;

@@ -39,7 +39,7 @@ async fn assembling_a_host_starts_nothing() {
 #[tokio::test]
 async fn a_shared_instance_outlives_and_serves_every_session() {
     let (host, _folder) = host("probe", "");
-    let (a, b) = (host.session("a"), host.session("b"));
+    let (a, b) = (host.session("a").unwrap(), host.session("b").unwrap());
     assert_eq!(count(&a).await, "1");
     a.close().await;
     assert_eq!(count(&b).await, "2");
@@ -50,7 +50,7 @@ async fn a_shared_instance_outlives_and_serves_every_session() {
 #[tokio::test]
 async fn a_session_has_its_own_instance_and_initialization_state() {
     let (host, _folder) = host("lazy", "");
-    let (a, b) = (host.session("a"), host.session("b"));
+    let (a, b) = (host.session("a").unwrap(), host.session("b").unwrap());
     assert_eq!([count(&a).await, count(&a).await], ["1", "2"]);
 
     let status = host.status().bindings.remove(0);
@@ -61,13 +61,13 @@ async fn a_session_has_its_own_instance_and_initialization_state() {
     a.close().await;
     let refusal = a.call_method("B.ToCount", Default::default()).await.unwrap_err();
     assert_eq!(refusal.kind, CallErrorKind::Cancelled);
-    assert_eq!([count(&host.session("a")).await, count(&b).await], ["1", "2"]);
+    assert_eq!([count(&host.session("a").unwrap()).await, count(&b).await], ["1", "2"]);
 }
 
 #[tokio::test]
 async fn a_burst_of_calls_never_splits_a_stateful_service() {
     let (host, _folder) = host("probe", "concurrency = 8\nconfig = { sleep_ms = 50 }");
-    let sessions: Vec<_> = (0..40).map(|key| host.session(&key.to_string())).collect();
+    let sessions: Vec<_> = (0..40).map(|key| host.session(&key.to_string()).unwrap()).collect();
     sessions.iter().for_each(Session::start);
     let counts = futures::future::join_all(sessions.iter().map(count)).await;
     let mut counts: Vec<u32> = counts.iter().map(|it| it.parse().unwrap()).collect();
@@ -90,6 +90,17 @@ async fn nothing_runs_on_a_stopped_host() {
     let (host, _folder) = host("probe", "");
     count(&host.default_session()).await;
     host.stop().await;
-    let refusal = host.session("late").call_method("B.ToCount", Default::default()).await;
+    let refusal = host.session("late").unwrap().call_method("B.ToCount", Default::default()).await;
     assert_eq!(refusal.unwrap_err().kind, CallErrorKind::Cancelled);
+}
+
+#[tokio::test]
+async fn sessions_past_the_limit_are_refused_until_one_closes() {
+    let (host, _folder) = host("probe", "[limits]\nsessions = 2");
+    let first = host.session("a").unwrap();
+    assert!(host.session("b").is_ok() && host.session("a").is_ok());
+    let refusal = host.session("c").err().unwrap();
+    assert!(refusal.message.contains("`limits.sessions`"), "{refusal}");
+    first.close().await;
+    assert!(host.session("c").is_ok());
 }

@@ -23,36 +23,39 @@ impl Profile {
     }
 }
 
-pub struct Import {
-    pub profile: Arc<Profile>,
-    pub call: Arc<Call>,
-}
+pub struct Import(pub Arc<Call>);
 
 impl Import {
     /// The config's top-level keys. `wasi:config` has only text, so other values are JSON.
     pub fn variables(&self) -> WasiConfig<'_> {
         let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
-        WasiConfig::new(self.profile.variables.get_or_init(|| {
-            self.profile.config.iter().map(|(key, value)| (key.clone(), as_text(value))).collect()
+        WasiConfig::new(self.0.tenant.profile.variables.get_or_init(|| {
+            self.0
+                .tenant
+                .profile
+                .config
+                .iter()
+                .map(|(key, value)| (key.clone(), as_text(value)))
+                .collect()
         }))
     }
 }
 
 impl Host for Import {
     fn name(&mut self) -> String {
-        self.profile.name.clone()
+        self.0.tenant.profile.name.clone()
     }
 
     fn key(&mut self) -> String {
-        self.profile.key.clone()
+        self.0.tenant.profile.key.clone()
     }
 
     fn config(&mut self) -> String {
-        text::json(&self.profile.config)
+        text::json(&self.0.tenant.profile.config)
     }
 
     fn caller(&mut self) -> String {
-        self.call.caller().map_or_else(|| "{}".into(), |caller| text::json(&caller))
+        self.0.caller().map_or_else(|| "{}".into(), |caller| text::json(&caller))
     }
 
     fn log(&mut self, level: LogLevel, message: String) {
@@ -62,10 +65,13 @@ impl Host for Import {
             LogLevel::Warn => log::Level::Warn,
             LogLevel::Error => log::Level::Error,
         };
-        self.call.log.say(level, &message);
+        if level <= log::Level::Warn {
+            self.0.note_warning(&message);
+        }
+        self.0.log.say(level, &message);
     }
 
     fn methods_changed(&mut self) {
-        self.call.change_methods();
+        self.0.conduct(|it| it.methods_changed = true);
     }
 }

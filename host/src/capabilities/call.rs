@@ -8,11 +8,13 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
+use super::Tenant;
 use super::log::Log;
+use crate::contract::{Error, ErrorKind};
 use crate::text;
 
-/// A guest can be denied in a loop, and the first few explain the failure.
-const DENIALS_KEPT: usize = 4;
+/// A guest can do these in a loop. Different ones past this many are only counted.
+const MOST_KEPT: usize = 16;
 
 /// Who a call is for: one session of one client.
 #[derive(Serialize)]
@@ -43,22 +45,57 @@ impl Caller {
 }
 
 /// Something that a binding tried and was not granted.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
-#[error("binding {binding} was denied {action}; {fix}")]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("binding {binding} was denied {what}{detail}; {fix}")]
 #[non_exhaustive]
 pub struct Denial {
     /// The binding's name.
     pub binding: String,
-    /// What it tried.
-    pub action: String,
+    /// What it tried to reach.
+    pub what: String,
+    /// The rest of what it tried, such as a path, which the audit trail leaves out.
+    pub detail: String,
     /// How the operator can allow it.
     pub fix: String,
 }
 
+impl From<Denial> for Error {
+    fn from(denial: Denial) -> Self {
+        Self::new(ErrorKind::Denied, denial.to_string())
+    }
+}
+
+/// What a guest did at its boundary during one call.
+#[derive(Default)]
+pub struct Conduct {
+    pub denials: Vec<Denial>,
+    /// As `upstream.tool`.
+    pub upstream_tools: Vec<String>,
+    /// How many more of either there were.
+    pub omitted: usize,
+    /// What the host knows that may explain a failure.
+    pub hints: Vec<String>,
+    /// What the guest logged as a warning or an error.
+    pub warnings: Vec<String>,
+    pub methods_changed: bool,
+    pub(super) used_network: bool,
+    pub(super) file_failed: bool,
+}
+
+impl Conduct {
+    /// Adds what a later run of the same piece of work did.
+    pub fn absorb(&mut self, later: Self) {
+        self.denials.extend(later.denials);
+        self.upstream_tools.extend(later.upstream_tools);
+        self.warnings.extend(later.warnings);
+        self.omitted += later.omitted;
+    }
+}
+
 /// Shared by an instance's capabilities, and started afresh for each call.
 pub struct Call {
+    pub(super) tenant: Arc<Tenant>,
     pub(super) log: Log,
-    binding: String,
     state: Mutex<State>,
 }
 
@@ -66,17 +103,17 @@ pub struct Call {
 struct State {
     caller: Option<Arc<Caller>>,
     cancel: Option<CancellationToken>,
-    denials: Vec<Denial>,
-    methods_changed: bool,
+    conduct: Conduct,
 }
 
 impl Call {
-    pub(super) fn new(binding: &str) -> Self {
-        Self { log: Log::new(binding), binding: binding.to_owned(), state: Mutex::default() }
+    pub(super) fn new(tenant: &Arc<Tenant>) -> Self {
+        let log = Log::new(tenant, tenant.profile.name.clone());
+        Self { tenant: tenant.clone(), log, state: Mutex::default() }
     }
 
     pub fn begin(&self, caller: Option<Arc<Caller>>, cancel: Option<CancellationToken>) {
-        *self.state.lock() = State { caller, cancel, ..State::default() };
+        *self.state.lock() = State { caller, cancel, conduct: Conduct::default() };
         self.log.forget_tail();
     }
 
@@ -85,8 +122,8 @@ impl Call {
         self.log.flush();
     }
 
-    pub fn denials(&self) -> Vec<Denial> {
-        self.state.lock().denials.clone()
+    pub fn take_conduct(&self) -> Conduct {
+        self.conduct(std::mem::take)
     }
 
     /// The last of what the guest wrote to standard error, where a panic's text goes.
@@ -94,16 +131,16 @@ impl Call {
         self.log.tail()
     }
 
-    pub fn methods_changed(&self) -> bool {
-        self.state.lock().methods_changed
-    }
-
-    pub(super) fn change_methods(&self) {
-        self.state.lock().methods_changed = true;
+    pub(super) fn conduct<T>(&self, with: impl FnOnce(&mut Conduct) -> T) -> T {
+        with(&mut self.state.lock().conduct)
     }
 
     pub(super) fn caller(&self) -> Option<Arc<Caller>> {
         self.state.lock().caller.clone()
+    }
+
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.state.lock().cancel.as_ref().is_some_and(CancellationToken::is_cancelled)
     }
 
     /// Runs a wait on the guest's behalf; `None` means that the caller gave up first.
@@ -120,22 +157,63 @@ impl Call {
         }
     }
 
+    fn keep<T: PartialEq>(&self, list: fn(&mut Conduct) -> &mut Vec<T>, entry: T) -> bool {
+        self.conduct(|conduct| {
+            let is_new = !list(conduct).contains(&entry);
+            match (is_new, list(conduct).len() < MOST_KEPT) {
+                (true, true) => list(conduct).push(entry),
+                (true, false) => conduct.omitted += 1,
+                (false, _) => {}
+            }
+            is_new
+        })
+    }
+
+    fn cleaned(&self, text: impl Display, longest: usize) -> String {
+        let mut text = text::clip(&text.to_string(), longest);
+        self.tenant.redact(&mut text);
+        text
+    }
+
+    pub(super) fn note_upstream_tool(&self, upstream: &str, tool: &str) {
+        self.keep(|it| &mut it.upstream_tools, self.cleaned(format!("{upstream}.{tool}"), 200));
+    }
+
+    pub(super) fn note_warning(&self, warning: &str) {
+        self.keep(|it| &mut it.warnings, self.cleaned(warning, 1000));
+    }
+
+    /// Adds to the error, should the call fail.
+    pub(super) fn hint(&self, hint: impl Display) {
+        self.keep(|it| &mut it.hints, self.cleaned(hint, 4096));
+    }
+
     /// Records a denial, since WASI gives the guest only an error code to pass on.
-    pub(super) fn deny(&self, action: impl Display, fix: impl Display) -> Denial {
+    pub(super) fn deny(
+        &self,
+        what: impl Display,
+        detail: impl Display,
+        fix: impl Display,
+    ) -> Denial {
         let denial = Denial {
-            binding: self.binding.clone(),
-            action: text::clip(&action.to_string(), 300),
-            fix: fix.to_string(),
+            binding: self.tenant.profile.name.clone(),
+            what: self.cleaned(what, 300),
+            detail: self.cleaned(detail, 300),
+            fix: self.cleaned(fix, usize::MAX),
         };
-        let mut state = self.state.lock();
-        if state.denials.len() < DENIALS_KEPT && !state.denials.contains(&denial) {
-            self.log.say(log::Level::Warn, &format!("denied {}; {}", denial.action, denial.fix));
-            state.denials.push(denial.clone());
+        if self.keep(|it| &mut it.denials, denial.clone()) {
+            let Denial { what, detail, fix, .. } = &denial;
+            self.log.report(&format!("denied {what}{detail}; {fix}"));
         }
         denial
     }
 
-    /// The fix for a denial that one more entry in a list would allow: the whole line, to paste.
+    /// The fix that is a line of config, to paste under the binding's table or one below it.
+    pub(super) fn line(&self, table: &str, line: &str) -> String {
+        format!("to allow it, set under [bindings.{}{table}]: {line}", self.tenant.profile.name)
+    }
+
+    /// The same for a list that needs one more entry.
     pub(super) fn line_allowing<T: Display>(
         &self,
         table: &str,
@@ -143,9 +221,12 @@ impl Call {
         granted: impl IntoIterator<Item = T>,
         wanted: &str,
     ) -> String {
+        // The guest chose this name, and pasting it must not grant more than that one.
+        if wanted.contains(['*', '?']) {
+            return format!("`{key}` cannot allow that name alone");
+        }
         let entries = granted.into_iter().map(|it| it.to_string()).chain([text::clip(wanted, 300)]);
         let entries: Vec<_> = entries.map(|entry| text::json(&entry)).collect();
-        let (binding, entries) = (&self.binding, entries.join(", "));
-        format!("to allow it, set under [bindings.{binding}{table}]: {key} = [{entries}]")
+        self.line(table, &format!("{key} = [{}]", entries.join(", ")))
     }
 }

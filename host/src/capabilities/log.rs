@@ -5,6 +5,7 @@ use std::io;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use log::Level;
@@ -14,7 +15,7 @@ use wasmtime_wasi::WasiCtxBuilder;
 use wasmtime_wasi::cli::{IsTerminal, StdoutStream};
 use wasmtime_wasi::p2::{OutputStream, Pollable, StreamResult};
 
-use super::Call;
+use super::{Call, Exceeded, Tenant};
 use crate::text;
 
 /// The log target of what guests and upstreams say.
@@ -28,35 +29,85 @@ pub enum Stream {
     Stderr,
 }
 
+/// How many lines a binding has logged in the current second.
+#[derive(Default)]
+pub struct Budget(Mutex<Option<(Instant, usize)>>);
+
+impl Budget {
+    fn spend(&self) -> usize {
+        let mut second = self.0.lock();
+        second.take_if(|(start, _)| start.elapsed() >= Duration::from_secs(1));
+        let (_, spent) = second.get_or_insert_with(|| (Instant::now(), 0));
+        *spent += 1;
+        *spent
+    }
+}
+
 pub struct Log {
+    tenant: Arc<Tenant>,
     source: String,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
-    /// The line in progress on each stream.
+    /// For each stream, the line in progress.
     unfinished: [Vec<u8>; 2],
+    /// For each stream, what may be the start of a secret.
+    held: [Vec<u8>; 2],
     /// The last bytes of standard error.
     tail: VecDeque<u8>,
 }
 
 impl Log {
-    pub fn new(source: &str) -> Self {
-        Self { source: source.to_owned(), state: Mutex::default() }
+    pub fn new(tenant: &Arc<Tenant>, source: String) -> Self {
+        Self { tenant: tenant.clone(), source, state: Mutex::default() }
     }
 
     /// Each line gets the source's name, so that none can pass for another's.
     pub fn say(&self, level: Level, message: &str) {
-        if log::log_enabled!(level) {
-            for line in text::printable(&text::clip(message, LONGEST_LINE)).lines() {
-                log::log!(target: GUEST_LOG, level, "[{}] {line}", self.source);
+        self.say_as(GUEST_LOG, level, message);
+    }
+
+    /// For the host's own words about the guest, which the guest can cause at any rate.
+    pub fn report(&self, message: &str) {
+        self.say_as(module_path!(), Level::Warn, message);
+    }
+
+    fn say_as(&self, target: &str, level: Level, message: &str) {
+        if !log::log_enabled!(target: target, level) {
+            return;
+        }
+        let mut message = text::clip(message, LONGEST_LINE);
+        self.tenant.redact(&mut message);
+        let (source, rate) = (&self.source, self.tenant.limits.log_rate);
+        for line in message.lines() {
+            match self.tenant.log_budget.spend() {
+                spent if spent <= rate => {
+                    log::log!(target: target, level, "[{source}] {}", text::printable(line));
+                }
+                spent if spent == rate + 1 => {
+                    let limit = Exceeded::count("log-rate", rate, "lines a second");
+                    log::warn!(target: target, "[{source}] lines are being dropped: {limit}");
+                }
+                _ => return,
             }
         }
     }
 
     pub fn write(&self, stream: Stream, bytes: &[u8]) {
         let state = &mut *self.state.lock();
+        // Before the cutting into lines, which could split a secret.
+        match self.tenant.vault.redactor() {
+            Some(redactor) => {
+                let passed = redactor.feed(&mut state.held[stream as usize], bytes, false);
+                self.take(state, stream, &passed);
+            }
+            None => self.take(state, stream, bytes),
+        }
+    }
+
+    fn take(&self, state: &mut State, stream: Stream, bytes: &[u8]) {
         if stream == Stream::Stderr {
             state.tail.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
             state.tail.drain(..state.tail.len().saturating_sub(TAIL_BYTES));
@@ -72,7 +123,15 @@ impl Log {
     }
 
     pub fn flush(&self) {
-        self.state.lock().unfinished.iter_mut().for_each(|line| self.finish(line));
+        let state = &mut *self.state.lock();
+        for stream in [Stream::Stdout, Stream::Stderr] {
+            let mut held = std::mem::take(&mut state.held[stream as usize]);
+            if !held.is_empty() {
+                self.tenant.vault.redactor().inspect(|redactor| redactor.bytes(&mut held));
+                self.take(state, stream, &held);
+            }
+            self.finish(&mut state.unfinished[stream as usize]);
+        }
     }
 
     fn finish(&self, line: &mut Vec<u8>) {

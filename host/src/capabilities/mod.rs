@@ -9,26 +9,36 @@ mod env;
 mod fs;
 mod hosts;
 mod http;
+mod limits;
 mod log;
 mod mcp;
 mod need;
+mod program;
+mod secrets;
 mod tcp;
+mod tenant;
+mod waits;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
-use wasmtime::component::{HasSelf, Linker, ResourceTable};
+use wasmtime::component::{HasSelf, Linker, LinkerInstance, ResourceTable};
 use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 use wasmtime_wasi_http::{WasiHttpCtx, WasiHttpCtxView, WasiHttpView};
 
 pub use self::binding::Profile;
-pub use self::call::{Call, Caller, Denial};
+pub use self::call::{Call, Caller, Conduct, Denial};
 pub use self::fs::Root;
+pub use self::limits::{Exceeded, Limits};
 #[cfg(feature = "cli")]
 pub use self::log::GUEST_LOG;
 pub use self::mcp::{OnToolsChanged, UpstreamSummary};
 pub use self::need::Need;
-use crate::config::Table;
+pub use self::program::Program;
+pub use self::secrets::{SecretError, SecretStore, SecretSummary};
+pub use self::tenant::Tenant;
+use crate::config::{Item, Table};
 use crate::contract;
 
 /// All that a binding was granted. The default is nothing.
@@ -39,6 +49,8 @@ pub struct Grants {
     http: Vec<http::Grant>,
     tcp: Vec<tcp::Grant>,
     mcp: Vec<Arc<mcp::Grant>>,
+    secrets: Vec<secrets::Grant>,
+    secret_store: bool,
 }
 
 /// What a binding was granted, without any value that could be secret.
@@ -55,16 +67,22 @@ pub struct GrantSummary {
     pub tcp: Vec<String>,
     /// Upstreams.
     pub mcp: Vec<UpstreamSummary>,
+    /// Secrets.
+    pub secrets: Vec<SecretSummary>,
+    /// Whether it may list the stored secrets' names and add new ones.
+    pub secret_store: bool,
 }
 
 impl Grants {
     pub fn read(binding: &mut Table<'_>) -> Self {
         Self {
             fs: binding.or_default("fs", fs::read),
-            env: binding.or_default("env", env::read),
+            env: binding.or_default("env", |table| env::read(table, Item::string)),
             http: binding.or_default("http", |list| list.list(|it| it.parse())),
             tcp: binding.or_default("tcp", |list| list.list(|it| it.parse())),
             mcp: binding.or_default("mcp", mcp::read),
+            secrets: binding.or_default("secrets", secrets::read),
+            secret_store: binding.or_default("secret-store", Item::flag),
         }
     }
 
@@ -75,38 +93,54 @@ impl Grants {
             http: self.http.iter().map(ToString::to_string).collect(),
             tcp: self.tcp.iter().map(ToString::to_string).collect(),
             mcp: self.mcp.iter().map(|upstream| upstream.summary()).collect(),
+            secrets: self.secrets.iter().map(secrets::Grant::summary).collect(),
+            secret_store: self.secret_store,
         }
-    }
-
-    /// What this machine lacks for these grants to work, each with its fix. It starts nothing.
-    pub fn obstacles(&self) -> Vec<String> {
-        let roots = self.fs.iter().filter_map(Root::obstacle);
-        roots.chain(self.mcp.iter().filter_map(|upstream| upstream.obstacle())).collect()
     }
 
     /// The longest that the config says an upstream may take.
     pub fn longest_wait(&self) -> Option<std::time::Duration> {
         self.mcp.iter().map(|upstream| upstream.timeout).max()
     }
+
+    pub fn roots(&self) -> &[Root] {
+        &self.fs
+    }
+
+    /// The programs that the host would start, each with its upstream's name.
+    pub fn programs(&self) -> impl Iterator<Item = (&str, &Program)> {
+        self.mcp.iter().filter_map(|upstream| Some((upstream.name.as_str(), upstream.program()?)))
+    }
+
+    pub fn secret_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.secrets.iter().filter_map(|secret| match &secret.source {
+            secrets::Source::File(path) => Some(path),
+            _ => None,
+        })
+    }
+
+    /// The secrets that come from the store because the config gives them no source.
+    pub fn secrets_stored_by_default(&self) -> impl Iterator<Item = &str> {
+        self.secrets.iter().filter(|secret| secret.by_default).map(|secret| secret.name.as_str())
+    }
 }
 
 /// A binding's grants, with the connections that the host keeps for it across traps.
 pub struct Boundary {
-    profile: Arc<Profile>,
-    grants: Arc<Grants>,
+    pub tenant: Arc<Tenant>,
     http: http::Clients,
     upstreams: mcp::Upstreams,
 }
 
 impl Boundary {
-    pub fn new(profile: Arc<Profile>, grants: Arc<Grants>, on_change: OnToolsChanged) -> Arc<Self> {
-        let upstreams = mcp::Upstreams::new(&profile.name, &grants.mcp, &grants.fs, &on_change);
-        Arc::new(Self { profile, grants, http: http::Clients::default(), upstreams })
+    pub fn new(tenant: Arc<Tenant>, on_change: OnToolsChanged) -> Arc<Self> {
+        let upstreams = mcp::Upstreams::new(&tenant, &on_change);
+        Arc::new(Self { tenant, http: http::Clients::default(), upstreams })
     }
 
     /// A boundary that nothing crosses.
-    pub fn sealed(profile: Arc<Profile>) -> Arc<Self> {
-        Self::new(profile, Arc::default(), Arc::new(|| ()))
+    pub fn sealed(profile: Arc<Profile>, limits: Limits) -> Arc<Self> {
+        Self::new(Tenant::sealed(profile, limits), Arc::new(|| ()))
     }
 
     /// Ends the upstream connections and their programs, in bounded time.
@@ -117,40 +151,46 @@ impl Boundary {
 
 /// One instance's view of the world.
 pub struct Capabilities {
+    pub call: Arc<Call>,
     table: ResourceTable,
     wasi: WasiCtx,
     wasi_http: WasiHttpCtx,
     binding: binding::Import,
+    handles: fs::Handles,
     http: http::Sender,
     tcp: tcp::Gate,
     mcp: mcp::Import,
+    secrets: secrets::Import,
 }
 
 impl Capabilities {
     /// Fails, with the fix, when a root cannot be opened.
     pub fn new(boundary: &Arc<Boundary>) -> Result<Self, String> {
-        let call = Arc::new(Call::new(&boundary.profile.name));
-        let tcp = tcp::Gate::new(boundary.clone(), call.clone());
+        let Tenant { grants, limits, .. } = &*boundary.tenant;
+        let call = Arc::new(Call::new(&boundary.tenant));
+        let tcp = tcp::Gate::new(call.clone());
+        let mut table = ResourceTable::new();
+        table.set_max_capacity(limits.handles);
 
         let mut wasi = WasiCtx::builder();
-        wasi.envs(&boundary.grants.env);
-        fs::open(&boundary.grants.fs, &mut wasi)?;
+        // These bytes are made in the host's memory, and in one step that cannot be interrupted.
+        wasi.envs(&grants.env).max_random_size(16 << 20);
+        fs::open(&grants.fs, &mut wasi)?;
         log::capture(&call, &mut wasi);
         tcp.guard(&mut wasi);
 
         Ok(Self {
-            table: ResourceTable::new(),
+            table,
             wasi: wasi.build(),
             wasi_http: WasiHttpCtx::new(),
+            binding: binding::Import(call.clone()),
+            handles: fs::Handles::default(),
             http: http::Sender { boundary: boundary.clone(), call: call.clone() },
             mcp: mcp::Import { boundary: boundary.clone(), call: call.clone() },
-            binding: binding::Import { profile: boundary.profile.clone(), call },
+            secrets: secrets::Import(call.clone()),
             tcp,
+            call,
         })
-    }
-
-    pub fn call(&self) -> &Arc<Call> {
-        &self.binding.call
     }
 
     /// Links every import. Toolchains import what they never use, so denial comes at use.
@@ -163,10 +203,21 @@ impl Capabilities {
         wasmtime_wasi_config::add_to_linker(linker, |it| it.as_mut().binding.variables())?;
         contract::binding::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().binding)?;
         contract::mcp::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().mcp)?;
-        tcp::replace_name_lookup(linker, |it| {
+        contract::secrets::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().secrets)?;
+        contract::secret_store::add_to_linker::<_, HasSelf<_>>(linker, |it| {
+            &mut it.as_mut().secrets
+        })?;
+
+        // These replace some of wasmtime's own functions.
+        linker.allow_shadowing(true);
+        fs::link(linker)?;
+        waits::link(linker)?;
+        tcp::link(linker, |it| {
             let Self { tcp, wasi, table, .. } = it.as_mut();
             tcp.name_lookup(wasi, table)
-        })
+        })?;
+        linker.allow_shadowing(false);
+        Ok(())
     }
 
     pub fn wasi(&mut self) -> WasiCtxView<'_> {
@@ -176,4 +227,12 @@ impl Capabilities {
     pub fn wasi_http(&mut self) -> WasiHttpCtxView<'_> {
         WasiHttpCtxView { ctx: &mut self.wasi_http, table: &mut self.table, hooks: &mut self.http }
     }
+}
+
+/// Reopens an interface at the version that wasmtime defines it under, which serves all of 0.2.
+fn wasi_interface<'a, T>(
+    linker: &'a mut Linker<T>,
+    name: &str,
+) -> wasmtime::Result<LinkerInstance<'a, T>> {
+    linker.instance(&format!("wasi:{name}@0.2.12"))
 }

@@ -20,7 +20,7 @@ pub struct Need {
 }
 
 impl Grants {
-    /// The roots, variables and upstreams that the service cannot do without and does not have,
+    /// The roots, variables, secrets and upstreams that the service cannot do without and lacks,
     /// each with the line to add. Less access than it asked for is the operator's to choose.
     pub fn unmet(&self, needs: &[Need], binding: &str) -> Vec<String> {
         // A service that talks to one upstream can take the only one there is, under any name.
@@ -36,6 +36,9 @@ impl Grants {
                 }
                 "env" if !self.env.iter().any(|(variable, _)| variable == name) => {
                     format!(r#"env = {{ {quoted} = "value" }}"#)
+                }
+                "secret" if !self.secrets.iter().any(|secret| secret.name == *name) => {
+                    format!(r#"secrets.{name} = {{ send-to = ["https://HOST"] }}"#)
                 }
                 "upstream" if !sole_upstream && !self.mcp.iter().any(|it| it.name == *name) => {
                     format!("[bindings.{binding}.mcp.{name}] with a `url` or a `command`")

@@ -74,10 +74,50 @@ pub enum Command {
     /// this. Read it first. Any edit ends the trust.
     Trust,
 
+    /// Keep secrets for this config, readable only by you
+    #[command(subcommand)]
+    Secret(SecretCommand),
+
+    /// Show the audit trail: each call and each denial, with no arguments or results
+    Logs {
+        /// Only this binding's entries
+        binding: Option<String>,
+        /// How many of the newest entries to show
+        #[arg(short = 'n', long, default_value_t = 100, value_name = "COUNT")]
+        last: usize,
+        /// Print them as JSON lines
+        #[arg(long)]
+        json: bool,
+    },
+
+    /// What a host runs to compile a component within limits
+    #[command(name = crate::sandbox::COMPILE_COMMAND, hide = true)]
+    Compile { memory: u64, processor_seconds: u64 },
+
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(paddock completions bash)")]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum SecretCommand {
+    /// Store a secret, or replace one. The value comes from a prompt, or from standard input
+    Set {
+        /// The name that the config knows it by
+        name: String,
+    },
+    /// List the names that are set
+    List {
+        /// Print them as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Remove a secret
+    Remove {
+        /// Its name
+        name: String,
     },
 }

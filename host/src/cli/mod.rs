@@ -5,11 +5,13 @@ mod call;
 mod init;
 mod locate;
 mod logger;
+mod logs;
 mod progress;
 mod report;
+mod secret;
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
@@ -17,6 +19,7 @@ use clap::{CommandFactory, Parser};
 use log::LevelFilter;
 
 use self::args::{Args, Command};
+use crate::sandbox::{self, Compiler};
 use crate::{Config, Home, Host, Session, os, printable};
 
 /// A mistake in how the command was typed, which exits with 2.
@@ -43,6 +46,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run(Args { config: named, command }: Args) -> Result<()> {
+    if let Command::Compile { memory, processor_seconds } = command {
+        return compile(memory, processor_seconds);
+    }
     let home = &Home::from_env()?;
     let config = || locate::trusted_config(named.as_deref(), home);
     match command {
@@ -67,6 +73,11 @@ fn run(Args { config: named, command }: Args) -> Result<()> {
             let config = config()?;
             with_host(&config, home, async |it| report::check(it.host(), config.path()).await)
         }
+        Command::Secret(command) => secret::run(command, &config()?.secrets(home)),
+        Command::Logs { binding, last, json } => {
+            logs::run(&config()?, home, binding.as_deref(), last, json)
+        }
+        Command::Compile { .. } => unreachable!("it needs no home, and is handled above"),
         Command::Init => init::run(named.as_deref(), home),
         Command::Trust => locate::trust(named.as_deref(), home),
         Command::Completions { shell } => {
@@ -75,6 +86,16 @@ fn run(Args { config: named, command }: Args) -> Result<()> {
             print(String::from_utf8_lossy(&script).trim_end())
         }
     }
+}
+
+fn compile(memory: u64, processor_seconds: u64) -> Result<()> {
+    os::limit_this_process(memory, processor_seconds);
+    let mut wasm = Vec::new();
+    std::io::stdin().read_to_end(&mut wasm)?;
+    let engine = sandbox::engine().map_err(|error| anyhow!("{error}"))?;
+    let compiled = sandbox::compile(&engine, &wasm).map_err(|reason| anyhow!(reason))?;
+    let mut output = std::io::stdout();
+    Ok(output.write_all(&compiled).and_then(|()| output.flush())?)
 }
 
 /// Runs `work` on a new host, and stops the host after it or on a signal.
@@ -88,7 +109,8 @@ fn with_host(
 ) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(async {
-        let host = Host::new(config, home)?;
+        os::allow_many_files();
+        let host = Host::with_compiler(config, home, Compiler::Process(os::this_program()?))?;
         let interrupted = os::interrupted()?;
         let outcome = tokio::select! {
             outcome = work(host.default_session()) => outcome,
@@ -110,16 +132,20 @@ fn print(result: impl Display) -> Result<()> {
     }
 }
 
-/// Writes JSON in which nothing can drive a terminal. serde escapes only the C0 controls.
 fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    let mut json = String::new();
-    for c in serde_json::to_string_pretty(value)?.chars() {
+    print(terminal_safe(&serde_json::to_string_pretty(value)?))
+}
+
+/// The same JSON, with nothing in it that could drive a terminal. serde escapes only C0 controls.
+fn terminal_safe(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len());
+    for c in json.chars() {
         match c {
-            '\u{7f}'..='\u{9f}' => json += &format!("\\u{:04x}", c as u32),
-            _ => json.push(c),
+            '\u{7f}'..='\u{9f}' => safe += &format!("\\u{:04x}", c as u32),
+            _ => safe.push(c),
         }
     }
-    print(json)
+    safe
 }
 
 /// Writes a remark to standard error.

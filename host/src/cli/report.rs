@@ -15,7 +15,7 @@ async fn settled(session: &Session) -> Status {
 
 pub async fn tools(session: &Session, json: bool) -> Result<()> {
     for binding in settled(session).await.bindings {
-        if let Some(error) = binding.error {
+        for error in binding.error.into_iter().chain(binding.warnings) {
             remark(format!("warning: [{}] {error}", binding.name));
         }
     }
@@ -72,12 +72,13 @@ fn describe(binding: &BindingStatus) -> String {
         level => word(level),
     };
     let unprojected = binding.unprojected.iter().map(|it| format!("{} ({})", it.method, it.reason));
-    let rows: [(&str, Vec<String>); 8] = [
+    let rows: [(&str, Vec<String>); 9] = [
         ("component", vec![binding.component.clone()]),
         ("service", service.collect()),
         ("level", vec![level]),
         ("initialization", vec![word(binding.initialization)]),
         ("error", binding.error.iter().cloned().collect()),
+        ("warnings", binding.warnings.clone()),
         ("tools", binding.tools.clone()),
         ("not projected", unprojected.collect()),
         ("grants", grants(&binding.grants)),
@@ -94,18 +95,31 @@ fn describe(binding: &BindingStatus) -> String {
 }
 
 fn grants(grants: &GrantSummary) -> Vec<String> {
-    let roots = grants.fs.iter().map(|root| {
-        let access = if root.write { "writable" } else { "read-only" };
-        format!("fs {} at {} ({access})", root.host.display(), root.guest)
+    let roots = grants
+        .fs
+        .iter()
+        .map(|it| format!("fs {} at {} ({})", it.host.display(), it.guest, it.access()));
+    let secrets = grants.secrets.iter().map(|it| {
+        let sent = it.send_to.iter().map(|prefix| format!("; sent to {prefix}"));
+        let revealed = it.reveal.then(|| "; the guest can read it".to_owned());
+        format!("secret {} from {}{}", it.name, it.source, sent.chain(revealed).collect::<String>())
     });
+    let store =
+        grants.secret_store.then(|| "secret-store: it can list names and add new ones".into());
     let upstreams = grants.mcp.iter().map(|it| {
         let tools = it.tools.iter().map(|globs| format!("; only the tools [{}]", globs.join(", ")));
-        let notes: String = tools.chain(it.cautions.iter().map(|it| format!("; {it}"))).collect();
+        let confined = (it.confined == Some(true)).then(|| "; confined".into());
+        let read = it.read.iter().map(|path| format!("; reads {path}"));
+        let notes: String = tools
+            .chain(confined)
+            .chain(read)
+            .chain(it.cautions.iter().map(|it| format!("; {it}")))
+            .collect();
         format!("mcp {}: {}{notes}", it.name, it.target)
     });
     let lists = [("http", &grants.http), ("tcp", &grants.tcp), ("env", &grants.env)];
     let lists =
         lists.into_iter().flat_map(|(key, all)| all.iter().map(move |it| format!("{key} {it}")));
-    let all: Vec<_> = roots.chain(lists).chain(upstreams).collect();
+    let all: Vec<_> = roots.chain(lists).chain(upstreams).chain(secrets).chain(store).collect();
     if all.is_empty() { vec!["none".into()] } else { all }
 }

@@ -47,6 +47,14 @@ impl<'a> Item<'a> {
         found.or_else(|| self.reject(format!("expected {wanted}, but this is {article} {kind}")))
     }
 
+    pub fn is_text(&self) -> bool {
+        self.value.get_ref().is_str()
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.value.get_ref().is_table()
+    }
+
     pub fn text(&self) -> Option<&'a str> {
         let text = self.expect(self.value.get_ref().as_str(), "text in quotes")?;
         if text.contains('\0') { self.reject("remove the NUL character") } else { Some(text) }

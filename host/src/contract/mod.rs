@@ -4,14 +4,14 @@ mod content;
 
 pub use self::exports::paddock::service::{instructions, service, stop};
 pub use self::paddock::service::types::{
-    Content, Error, ErrorKind, Lifetime, Method, Output, Scope, ServiceIdentity,
+    Content, Error, ErrorKind, Lifetime, Method, Output, ResourceBody, Scope, ServiceIdentity,
 };
-pub use self::paddock::service::{binding, mcp};
+pub use self::paddock::service::{binding, mcp, secret_store, secrets};
 pub use content::{from_block, from_resource, to_block};
 
 wasmtime::component::bindgen!({
     world: "full",
-    imports: { "paddock:service/mcp": async },
+    imports: { "paddock:service/mcp": async, "paddock:service/secret-store": async },
     exports: { default: async },
 });
 
@@ -19,4 +19,46 @@ impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), details: None }
     }
+
+    pub fn size(&self) -> usize {
+        self.message.len() + optional_size(&self.details)
+    }
+}
+
+impl Output {
+    /// How many bytes it holds, counting a little for each part.
+    pub fn size(&self) -> usize {
+        let size = |content: &Content| match content {
+            Content::Text(text) | Content::Block(text) => text.len(),
+            Content::Image(it) | Content::Audio(it) => it.mime_type.len() + it.data.len(),
+            Content::Resource(it) => {
+                let body = match &it.body {
+                    ResourceBody::Text(text) => text.len(),
+                    ResourceBody::Blob(bytes) => bytes.len(),
+                };
+                it.uri.len() + optional_size(&it.mime_type) + body
+            }
+        };
+        let parts = self.content.len().saturating_sub(1) * size_of::<Content>();
+        parts + self.content.iter().map(size).sum::<usize>() + optional_size(&self.structured)
+    }
+}
+
+impl Method {
+    /// Every field, in order.
+    pub fn texts(&self) -> [Option<&String>; 6] {
+        let Self { name, description, input_schema, output_schema, annotations, extra } = self;
+        [
+            Some(name),
+            Some(description),
+            Some(input_schema),
+            output_schema.as_ref(),
+            annotations.as_ref(),
+            extra.as_ref(),
+        ]
+    }
+}
+
+fn optional_size(text: &Option<String>) -> usize {
+    text.as_ref().map_or(0, String::len)
 }

@@ -4,10 +4,28 @@
 #[cfg_attr(not(unix), path = "portable.rs")]
 mod platform;
 
+#[cfg_attr(target_os = "linux", path = "confine_linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "confine_elsewhere.rs")]
+mod confine;
+#[cfg(target_os = "linux")]
+mod syscalls;
+
+use std::path::PathBuf;
+
 pub use platform::*;
 
 pub type Input = Box<dyn tokio::io::AsyncRead + Send + Unpin>;
 pub type Output = Box<dyn tokio::io::AsyncWrite + Send + Unpin>;
+
+/// All that a child may reach. A path stands for everything below it.
+pub struct Confinement {
+    pub read: Vec<PathBuf>,
+    pub write: Vec<PathBuf>,
+    /// Writable, and shared with nothing else.
+    pub own: Vec<PathBuf>,
+    /// IP networking, all of it.
+    pub network: bool,
+}
 
 /// Pipes are read without blocking on Linux, and anything else on a helper thread.
 fn piped_stdio() -> (Input, Output) {

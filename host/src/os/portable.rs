@@ -15,6 +15,23 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     std::fs::create_dir_all(path)
 }
 
+pub fn private_file() -> std::fs::OpenOptions {
+    std::fs::OpenOptions::new()
+}
+
+pub fn link_beneath(_: &Path, _: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+#[cfg(feature = "cli")]
+pub fn allow_many_files() {}
+
+#[cfg(feature = "cli")]
+pub fn limit_this_process(_: u64, _: u64) {}
+
+#[cfg(feature = "cli")]
+pub use std::env::current_exe as this_program;
+
 /// No portable field is sure to change with the contents.
 pub fn file_stamp(_: &Metadata) -> Option<String> {
     None

@@ -1,14 +1,17 @@
 //! Linux, and other Unix systems.
 
-use std::fs::{DirBuilder, File, Metadata};
+use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt};
+use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt, OpenOptionsExt};
 use std::path::Path;
 use std::process::Stdio;
 use std::time::{Duration, SystemTime};
 
+use rustix::fs::{Mode, OFlags};
 use rustix::process::{Pid, Signal, kill_process_group};
+#[cfg(feature = "cli")]
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::UnixStream;
 use tokio::process::{Child, Command};
 
@@ -20,6 +23,51 @@ pub const BASE_VARIABLES: &[&str] =
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+pub fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.mode(0o600);
+    options
+}
+
+/// Makes a link at `within` a folder, following no link that a child has left on the way.
+pub fn link_beneath(folder: &Path, within: &Path, target: &Path) -> io::Result<()> {
+    let name = within.file_name().ok_or(io::ErrorKind::InvalidInput)?;
+    let mut folder = OwnedFd::from(File::open(folder)?);
+    for part in within.parent().into_iter().flatten() {
+        if part == ".." {
+            return Err(io::ErrorKind::InvalidInput.into());
+        }
+        let _ = rustix::fs::mkdirat(&folder, part, Mode::RWXU);
+        let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        folder = rustix::fs::openat(&folder, part, flags, Mode::empty())?;
+    }
+    Ok(rustix::fs::symlinkat(target, folder, name)?)
+}
+
+/// Lets the host hold all that its guests' own limits allow them to open.
+#[cfg(feature = "cli")]
+pub fn allow_many_files() {
+    let mut limit = getrlimit(Resource::Nofile);
+    limit.current = limit.current.max(Some(limit.maximum.unwrap_or(u64::MAX).min(1 << 16)));
+    let _ = setrlimit(Resource::Nofile, limit);
+}
+
+/// Bounds this process, so that it ends even if whoever started it is killed.
+#[cfg(feature = "cli")]
+pub fn limit_this_process(memory: u64, processor_seconds: u64) {
+    for (resource, most) in
+        [(Resource::Data, memory), (Resource::Cpu, processor_seconds), (Resource::Core, 0)]
+    {
+        let _ = setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) });
+    }
+}
+
+/// This program, even after an upgrade has replaced its file.
+#[cfg(feature = "cli")]
+pub fn this_program() -> io::Result<std::path::PathBuf> {
+    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
 }
 
 /// Text that differs once the file has changed, or `None` while a change could go unseen.

@@ -32,19 +32,22 @@ impl CodeCache {
 
     #[expect(unsafe_code, reason = "wasmtime cannot check machine code")]
     pub fn get(&self, digest: &str) -> Option<Component> {
-        // SAFETY: the folder is owner-only, and its files come only from `put`, which writes
+        // SAFETY: no root may hold the owner-only folder, and its files come from `put`, which writes
         // wasmtime's own output to disk in full before naming it, and never changes one in place.
         unsafe { Component::deserialize_file(&self.engine, self.path(digest)) }.ok()
     }
 
-    /// A cache that cannot be written costs only time.
-    pub fn put(&self, digest: &str, component: &Component) {
-        let write =
-            |code: Vec<u8>| Ok(replace_file(&self.path(digest), &code, Durability::Synced)?);
-        if let Err(error) = component.serialize().and_then(write) {
+    /// Keeps and loads what the compiler made. A cache that cannot be written costs only time.
+    #[expect(unsafe_code, reason = "wasmtime cannot check machine code")]
+    pub fn put(&self, digest: &str, compiled: &[u8]) -> wasmtime::Result<Component> {
+        if let Err(error) = replace_file(&self.path(digest), compiled, Durability::Synced) {
             log::warn!("cannot keep compiled code in {}: {error}", self.folder.display());
         }
         self.prune();
+        // SAFETY: these bytes are wasmtime's own output, from this process or its compiler child.
+        // From the file if possible, whose pages all instances and processes can share.
+        self.get(digest)
+            .map_or_else(|| unsafe { Component::deserialize(&self.engine, compiled) }, Ok)
     }
 
     fn prune(&self) {

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use futures::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
+use wasmtime::component::ResourceTableError;
 use wasmtime::{Store, UpdateDeadline};
 use wasmtime_wasi::{I32Exit, WasiCtxView, WasiView};
 use wasmtime_wasi_http::{WasiHttpCtxView, WasiHttpView};
 
 use super::Code;
-use super::limits::{Exceeded, Limits, MemoryMeter};
-use crate::capabilities::{Boundary, Call, Caller, Capabilities};
+use super::memory::MemoryMeter;
+use crate::capabilities::{Boundary, Call, Caller, Capabilities, Exceeded, Limits, Tenant};
 use crate::contract::{Error, Method, Output, ServiceIdentity, instructions, service, stop};
 
 /// The end of an instance: none can run again after one of these.
@@ -63,22 +64,20 @@ pub struct Instance {
 struct Runner {
     code: Arc<Code>,
     call: Arc<Call>,
-    timeout: Duration,
+    tenant: Arc<Tenant>,
 }
 
 impl Instance {
-    pub async fn new(
-        code: &Arc<Code>,
-        boundary: &Arc<Boundary>,
-        limits: &Limits,
-    ) -> Result<Self, Fault> {
+    pub async fn new(code: &Arc<Code>, boundary: &Arc<Boundary>) -> Result<Self, Fault> {
         let capabilities = Capabilities::new(boundary).map_err(Fault::Setup)?;
-        let call = capabilities.call().clone();
-        let runner = Runner { code: code.clone(), call, timeout: limits.timeout };
+        let (call, limits) = (capabilities.call.clone(), boundary.tenant.limits);
+        let runner = Runner { code: code.clone(), call, tenant: boundary.tenant.clone() };
 
         let state = State { capabilities, memory: MemoryMeter::new(limits.memory) };
         let mut store = Store::new(code.linked.engine(), state);
         store.limiter(|state| &mut state.memory);
+        // What one call may copy to the host. Only parts that overlap can add up to more.
+        store.set_hostcall_fuel(limits.memory);
         // tokio's own yield lets the runtime poll for I/O before the guest goes on.
         store.epoch_deadline_callback(|_| {
             Ok(UpdateDeadline::YieldCustom(1, Box::pin(tokio::task::yield_now())))
@@ -104,6 +103,10 @@ impl Instance {
         self.live.is_some()
     }
 
+    pub fn limits(&self) -> &Limits {
+        &self.runner.tenant.limits
+    }
+
     /// What happened during the last run.
     pub fn last_call(&self) -> &Call {
         &self.runner.call
@@ -125,7 +128,7 @@ impl Instance {
         &mut self,
         terms: Terms,
         method: String,
-        arguments: String,
+        arguments: Arc<String>,
     ) -> Result<Result<Output, Error>, Fault> {
         self.run(terms, |store, it| {
             Box::pin(async move { it.service.call_invoke(store, &method, &arguments).await })
@@ -141,8 +144,8 @@ impl Instance {
         .await
     }
 
-    pub async fn stop(mut self) -> Result<(), Fault> {
-        self.run(Terms::default(), |store, it| match &it.stop {
+    pub async fn stop(&mut self, terms: Terms) -> Result<(), Fault> {
+        self.run(terms, |store, it| match &it.stop {
             Some(export) => Box::pin(export.call_stop(store)),
             None => Box::pin(async { Ok(()) }),
         })
@@ -185,20 +188,27 @@ impl Runner {
         let outcome = tokio::select! {
             biased;
             outcome = self.code.ticker.drive(guest) => outcome,
-            () = async { tokio::time::sleep(self.timeout).await } => {
-                Ok(Err(Exceeded::time("timeout", self.timeout).into()))
+            () = async { tokio::time::sleep(self.tenant.limits.timeout).await } => {
+                Ok(Err(Exceeded::time("timeout", self.tenant.limits.timeout).into()))
             }
-            () = abandoned => return Err(Fault::Cancelled),
+            () = abandoned => Ok(Err(Fault::Cancelled.into())),
         };
         self.call.end();
         let outcome =
             outcome.map_err(|error| Fault::Setup(format!("no thread to run on: {error}")));
-        outcome?.map_err(|error| self.explain(&error))
+        outcome?.map_err(|error| error.downcast().unwrap_or_else(|error| self.explain(&error)))
     }
 
     fn explain(&self, error: &wasmtime::Error) -> Fault {
         if let Some(exceeded) = error.downcast_ref::<Exceeded>() {
             return Fault::Limit(exceeded.clone());
+        }
+        if let Some(ResourceTableError::Full) = error.downcast_ref() {
+            return Fault::Limit(Exceeded::count(
+                "handles",
+                self.tenant.limits.handles,
+                "open handles",
+            ));
         }
         let words = self.call.last_words();
         let words = words.lines().filter(|line| !line.contains("RUST_BACKTRACE"));

@@ -2,14 +2,17 @@
 
 mod code;
 mod code_cache;
+mod compiler;
 mod instance;
-mod limits;
+mod memory;
 mod runtime;
 mod source;
 mod ticker;
 
 pub use code::Code;
+pub use compiler::Compiler;
+#[cfg(feature = "cli")]
+pub use compiler::{COMPILE_COMMAND, compile, engine};
 pub use instance::{Fault, Instance, Terms};
-pub use limits::Limits;
 pub use runtime::Runtime;
 pub use source::Source;

@@ -5,35 +5,35 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 use wasmtime::component::{Component, Linker};
-use wasmtime::{Config, Engine};
 
 use super::code_cache::CodeCache;
+use super::compiler::{self, Compiler};
 use super::instance::State;
+use super::source::Wasm;
 use super::ticker::Ticker;
 use super::{Code, Source};
-use crate::capabilities::Capabilities;
-use crate::{os, task, text};
+use crate::capabilities::{Capabilities, Limits};
+use crate::task;
+
+const MOST_COMPILATIONS: usize = 8;
 
 pub struct Runtime {
     linker: Linker<State>,
     ticker: Arc<Ticker>,
     cache: CodeCache,
     digest_notes: PathBuf,
+    compiler: Compiler,
+    compilations: Semaphore,
     /// By digest. Each has its own lock, so that equal components wait for one compilation.
-    loaded: Mutex<HashMap<String, Arc<Mutex<Weak<Code>>>>>,
+    loaded: Mutex<HashMap<String, Arc<tokio::sync::Mutex<Weak<Code>>>>>,
     compiling: watch::Sender<Vec<String>>,
 }
 
 impl Runtime {
-    pub fn new(cache: &Path) -> wasmtime::Result<Self> {
-        let mut config = Config::new();
-        config.epoch_interruption(true);
-        // Callers are told a panic's text, so nothing reads a backtrace or its address map.
-        config.wasm_backtrace_max_frames(None).generate_address_map(false);
-        let engine = Engine::new(&config)?;
-
+    pub fn new(cache: &Path, compiler: Compiler) -> wasmtime::Result<Self> {
+        let engine = compiler::engine()?;
         let mut linker = Linker::new(&engine);
         Capabilities::link(&mut linker)?;
         Ok(Self {
@@ -41,6 +41,8 @@ impl Runtime {
             ticker: Ticker::new(&engine),
             cache: CodeCache::new(&engine, cache.join("code")),
             digest_notes: cache.join("digests"),
+            compiler,
+            compilations: Semaphore::new(MOST_COMPILATIONS),
             loaded: Mutex::default(),
             compiling: watch::Sender::default(),
         })
@@ -52,55 +54,60 @@ impl Runtime {
     }
 
     /// The error names the source and the fix.
-    pub async fn load(self: Arc<Self>, source: Source) -> Result<Arc<Code>, String> {
-        task::blocking(move || {
-            self.load_now(&source).map_err(|reason| format!("the component {source} {reason}"))
-        })
-        .await
+    pub async fn load(
+        self: &Arc<Self>,
+        source: &Source,
+        limits: &Limits,
+    ) -> Result<Arc<Code>, String> {
+        self.find(source, limits).await.map_err(|reason| format!("the component {source} {reason}"))
     }
 
-    fn load_now(&self, source: &Source) -> Result<Arc<Code>, String> {
-        if let Some(digest) = source.known_digest(&self.digest_notes)
-            && let Ok(code) = self.code(&digest, || Err(String::new()))
+    async fn find(self: &Arc<Self>, source: &Source, limits: &Limits) -> Result<Arc<Code>, String> {
+        if let Some(digest) = source.known_digest(&self.digest_notes, limits.component)
+            && let Ok(code) = self.code(digest, async { Err(String::new()) }).await
         {
             return Ok(code);
         }
-        let wasm = source.fetch(&self.digest_notes)?;
-        self.code(&wasm.digest, || self.compile(source, &wasm.bytes))
+        let (this, file, largest) = (self.clone(), source.clone(), limits.component);
+        let wasm = task::blocking(move || file.fetch(&this.digest_notes, largest)).await?;
+        self.code(wasm.digest.clone(), self.compile(source, wasm, limits)).await
     }
 
-    fn code(
-        &self,
-        digest: &str,
-        compile: impl FnOnce() -> Result<Component, String>,
+    /// `compile` is awaited only if the code is neither loaded nor cached.
+    async fn code(
+        self: &Arc<Self>,
+        digest: String,
+        compile: impl Future<Output = Result<Component, String>>,
     ) -> Result<Arc<Code>, String> {
-        let entry = self.loaded.lock().entry(digest.to_owned()).or_default().clone();
-        let mut entry = entry.lock();
+        let entry = self.loaded.lock().entry(digest.clone()).or_default().clone();
+        let mut entry = entry.lock().await;
         if let Some(code) = entry.upgrade() {
             return Ok(code);
         }
-        let component = match self.cache.get(digest) {
+        let (this, key) = (self.clone(), digest.clone());
+        let component = match task::blocking(move || this.cache.get(&key)).await {
             Some(component) => component,
-            None => compile().inspect(|component| self.cache.put(digest, component))?,
+            None => compile.await?,
         };
-        let code = Code::link(digest.to_owned(), &component, &self.linker, self.ticker.clone())?;
-        let code = Arc::new(code);
+        let code = Arc::new(Code::link(digest, &component, &self.linker, self.ticker.clone())?);
         *entry = Arc::downgrade(&code);
         Ok(code)
     }
 
-    fn compile(&self, source: &Source, wasm: &[u8]) -> Result<Component, String> {
-        // In rayon's one shared pool, a small component would wait for a large one.
-        let pool = rayon::ThreadPoolBuilder::new().start_handler(|_| os::lower_thread_priority());
-        let pool = pool.build().map_err(|error| format!("cannot be compiled: {error}"))?;
-
+    async fn compile(
+        self: &Arc<Self>,
+        source: &Source,
+        wasm: Wasm,
+        limits: &Limits,
+    ) -> Result<Component, String> {
+        let _turn = self.compilations.acquire().await;
         let name = source.to_string();
         self.compiling.send_modify(|all| all.push(name.clone()));
-        let compiled = pool.install(|| Component::new(self.linker.engine(), wasm));
+        let compiled = self.compiler.run(self.linker.engine(), wasm.bytes.into(), limits).await;
         self.compiling.send_modify(|all| all.retain(|other| *other != name));
-        compiled.map_err(|error| {
-            let cause = text::clip(&error.root_cause().to_string(), 300);
-            format!("is damaged or not valid ({cause}); build or copy it again")
-        })
+
+        let (this, compiled) = (self.clone(), compiled?);
+        let kept = task::blocking(move || this.cache.put(&wasm.digest, &compiled)).await;
+        kept.map_err(|error| format!("was compiled to code that cannot be loaded: {error:#}"))
     }
 }

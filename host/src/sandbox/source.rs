@@ -4,12 +4,14 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
+use crate::capabilities::Exceeded;
 use crate::config::Item;
 use crate::home::{Durability, replace_file};
 use crate::{os, text};
 
-const BUILTINS: [(&str, &[u8]); 2] = [
+const BUILTINS: [(&str, &[u8]); 3] = [
     ("mcp", include_bytes!("../../builtins/mcp.wasm")),
+    ("secrets", include_bytes!("../../builtins/secrets.wasm")),
     ("wiki", include_bytes!("../../builtins/wiki.wasm")),
 ];
 
@@ -41,11 +43,12 @@ impl Source {
     }
 
     /// The digest, where it can be had without hashing a file of many megabytes.
-    pub(super) fn known_digest(&self, notes: &Path) -> Option<String> {
+    pub(super) fn known_digest(&self, notes: &Path, largest: usize) -> Option<String> {
         match self {
             Self::Builtin(index) => Some(text::digest(BUILTINS[*index].1)),
             Self::File(path) => {
-                let stamp = os::file_stamp(&fs::metadata(path).ok()?)?;
+                let file = fs::metadata(path).ok().filter(|file| file.len() <= largest as u64)?;
+                let stamp = os::file_stamp(&file)?;
                 let note = fs::read_to_string(note_path(notes, path)).ok()?;
                 let (noted_stamp, digest) = note.split_once(' ')?;
                 (noted_stamp == stamp).then(|| digest.to_owned())
@@ -54,7 +57,7 @@ impl Source {
     }
 
     /// Reads the bytes, and notes their digest for `known_digest`.
-    pub(super) fn fetch(&self, notes: &Path) -> Result<Wasm, String> {
+    pub(super) fn fetch(&self, notes: &Path, largest: usize) -> Result<Wasm, String> {
         let path = match self {
             Self::Builtin(index) => return Wasm::new(BUILTINS[*index].1.into()),
             Self::File(path) => path,
@@ -67,6 +70,8 @@ impl Source {
         if !file.is_file() {
             return Err("is not a file; `component` names a .wasm file".into());
         }
+        Exceeded::check_size("component", file.len().try_into().unwrap_or(usize::MAX), largest)
+            .map_err(|exceeded| format!("is too large: {exceeded}"))?;
         // Stamped before the read, so that a change during it outdates the note.
         let stamp = os::file_stamp(&file);
         let wasm = Wasm::new(fs::read(path).map_err(unreadable)?.into())?;

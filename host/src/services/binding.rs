@@ -1,20 +1,22 @@
 //! A binding's way up the levels, from configured to discovered.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use futures::future::join_all;
 
+use super::audit::Audit;
 use super::catalog::Catalog;
 use super::component::{Component, Loaded, Setback};
+use super::guard::Guard;
 use super::identity::Scope;
 use super::memo::Memo;
 use super::service::Service;
-use super::settings::Settings;
+use super::settings::{Config, Settings};
 use super::status::Level;
 use super::surface::{Declaration, Surface};
-use crate::capabilities::Boundary;
+use crate::capabilities::{Boundary, Conduct, Tenant};
+use crate::home::Home;
 use crate::sandbox::{Instance, Runtime, Terms};
 use crate::task::{self, Once};
 use crate::text;
@@ -24,17 +26,27 @@ const RIVAL_PATIENCE: Duration = Duration::from_millis(500);
 
 /// What all the bindings of a host have in common.
 pub struct Commons {
+    pub config: Config,
+    pub home: Home,
     pub runtime: Arc<Runtime>,
     pub catalog: Arc<Catalog>,
+    pub audit: Arc<Audit>,
     pub components: Vec<Arc<Component>>,
-    pub config_path: PathBuf,
-    pub identity_memos: PathBuf,
-    pub surface_memos: PathBuf,
+    /// Made when a binding with a root or a program first needs it.
+    pub guard: OnceLock<Guard>,
 }
 
 impl Commons {
     pub async fn load(&self, component: &Component) -> Result<Arc<Loaded>, Setback> {
-        component.load(&self.runtime, || self.identity_memos.clone()).await
+        component.load(&self.runtime, || self.home.cache().join("identities")).await
+    }
+
+    fn objection(&self, settings: &Settings) -> Option<String> {
+        if settings.grants.roots().is_empty() && settings.grants.programs().next().is_none() {
+            return None;
+        }
+        let guard = || Guard::new(self.config.path(), &self.home, &self.config.bindings);
+        self.guard.get_or_init(guard).objection(settings)
     }
 
     pub async fn load_all(&self) {
@@ -45,13 +57,19 @@ impl Commons {
 pub struct Binding {
     pub settings: Arc<Settings>,
     pub component: Arc<Component>,
+    pub tenant: Arc<Tenant>,
     commons: Arc<Commons>,
     discovered: Once<Result<Arc<Service>, Setback>>,
 }
 
 impl Binding {
     pub fn new(settings: Arc<Settings>, component: Arc<Component>, commons: Arc<Commons>) -> Self {
-        Self { settings, component, commons, discovered: Once::new() }
+        let Commons { config, home, .. } = &*commons;
+        let Settings { profile, grants, limits, .. } = &*settings;
+        let folder = config.data(home).join("bindings").join(&profile.key);
+        let tenant =
+            Tenant::new(profile.clone(), grants.clone(), *limits, config.secrets(home), folder);
+        Self { settings, component, tenant, commons, discovered: Once::new() }
     }
 
     pub fn name(&self) -> &str {
@@ -81,11 +99,21 @@ impl Binding {
 
     /// A mistake in the config, with its place.
     pub fn at_line(&self, line: usize, reason: &str) -> String {
-        format!("{}:{line}: bindings.{}: {reason}", self.commons.config_path.display(), self.name())
+        format!(
+            "{}:{line}: bindings.{}: {reason}",
+            self.commons.config.path().display(),
+            self.name()
+        )
     }
 
     async fn find_service(&self) -> Result<Arc<Service>, Setback> {
         let Self { settings, commons, .. } = self;
+        if let Some(objection) = commons.objection(settings) {
+            return Err(Setback {
+                level: Level::Configured,
+                reason: self.at_line(settings.line, &objection),
+            });
+        }
         let loaded = commons.load(&self.component).await.map_err(|setback| Setback {
             reason: self.at_line(settings.line, &setback.reason),
             ..setback
@@ -97,18 +125,21 @@ impl Binding {
         self.check_scope(&loaded).await.map_err(|reason| stuck(settings.line, reason))?;
 
         let derived_from = [&loaded.code.digest, settings.name(), &settings.digest];
-        let memo = Memo::new(commons.surface_memos.join(&settings.profile.key), &derived_from);
+        let memos = commons.home.cache().join("methods").join(&commons.config.id);
+        let memo = Memo::new(memos.join(&settings.profile.key), &derived_from);
         let surface = match memo.recall() {
             Some(surface) => surface,
             None => {
-                self.check_config(&loaded).map_err(|reason| stuck(settings.config_line, reason))?;
+                self.check_config(&loaded)
+                    .await
+                    .map_err(|reason| stuck(settings.config_line, reason))?;
                 let surface =
                     self.ask(&loaded).await.map_err(|reason| stuck(settings.line, reason))?;
                 memo.remember(&surface);
                 surface
             }
         };
-        Ok(Service::publish(settings.clone(), loaded, surface, memo, commons.catalog.clone()))
+        Ok(Service::publish(settings.clone(), self.tenant.clone(), loaded, surface, memo, commons))
     }
 
     async fn check_scope(&self, loaded: &Loaded) -> Result<(), String> {
@@ -131,19 +162,31 @@ impl Binding {
         Ok(())
     }
 
-    fn check_config(&self, loaded: &Loaded) -> Result<(), String> {
+    async fn check_config(&self, loaded: &Loaded) -> Result<(), String> {
         let Some(schema) = &loaded.identity.config_schema else { return Ok(()) };
-        schema.check(&self.settings.profile.config.clone().into()).map_err(|mistakes| {
-            format!("`config` is wrong for {}: {mistakes}{}", loaded.identity.name, schema.keys())
-        })
+        schema.check(self.settings.profile.config.clone().into()).await.map(drop).map_err(
+            |mistakes| {
+                format!(
+                    "`config` is wrong for {}: {mistakes}{}",
+                    loaded.identity.name,
+                    schema.keys()
+                )
+            },
+        )
     }
 
     async fn ask(&self, loaded: &Arc<Loaded>) -> Result<Surface, String> {
-        let boundary = Boundary::sealed(self.settings.profile.clone());
-        let instance = Instance::new(&loaded.code, &boundary, &self.settings.limits).await;
+        let boundary = Boundary::sealed(self.settings.profile.clone(), self.settings.limits);
+        let instance = Instance::new(&loaded.code, &boundary).await;
         let mut instance = instance.map_err(|fault| fault.to_string())?;
-        let declaration =
-            Declaration::read(&mut instance, &loaded.identity, &Terms::default(), false).await?;
+        let declaration = Declaration::read(
+            &mut instance,
+            &loaded.identity,
+            &Terms::default(),
+            &mut Conduct::default(),
+            false,
+        )
+        .await?;
         let (loaded, settings) = (loaded.clone(), self.settings.clone());
         Ok(task::blocking(move || declaration.check(&loaded.identity, &settings)).await)
     }

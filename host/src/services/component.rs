@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::identity::Identity;
 use super::memo::Memo;
 use super::status::Level;
-use crate::capabilities::Boundary;
-use crate::sandbox::{Code, Instance, Limits, Runtime, Source};
+use crate::capabilities::{Boundary, Limits};
+use crate::sandbox::{Code, Instance, Runtime, Source};
 use crate::task::{self, Once};
 
 /// Why a binding got no further than a level.
@@ -21,7 +21,7 @@ pub struct Component {
     pub source: Source,
     /// The names of the bindings that use it.
     pub bindings: Vec<String>,
-    /// For reading the identity: the most that any of them allows.
+    /// For compiling it and reading its identity: the most that any of them allows.
     limits: Limits,
     loaded: Once<Result<Arc<Loaded>, Setback>>,
 }
@@ -56,13 +56,13 @@ async fn load(
     limits: Limits,
     memos: PathBuf,
 ) -> Result<Arc<Loaded>, Setback> {
-    let code = runtime.load(source.clone()).await;
+    let code = runtime.load(&source, &limits).await;
     let code = code.map_err(|reason| Setback { level: Level::Configured, reason })?;
 
     let memo = Memo::new(memos.join(&code.digest), &[]);
     let identity = match memo.recall() {
         Some(identity) => identity,
-        None => ask(&code, &limits).await.inspect(|it| memo.remember(it)).map_err(|reason| {
+        None => ask(&code, limits).await.inspect(|it| memo.remember(it)).map_err(|reason| {
             let reason = format!("cannot read the identity of {source}: {reason}");
             Setback { level: Level::Loaded, reason }
         })?,
@@ -70,9 +70,9 @@ async fn load(
     Ok(Arc::new(Loaded { code, identity }))
 }
 
-async fn ask(code: &Arc<Code>, limits: &Limits) -> Result<Identity, String> {
-    let boundary = Boundary::sealed(Arc::default());
-    let declared = async { Instance::new(code, &boundary, limits).await?.identity().await };
+async fn ask(code: &Arc<Code>, limits: Limits) -> Result<Identity, String> {
+    let boundary = Boundary::sealed(Arc::default(), limits);
+    let declared = async { Instance::new(code, &boundary).await?.identity().await };
     let declared = declared.await.map_err(|fault| fault.to_string())?;
     task::blocking(|| declared.try_into()).await
 }

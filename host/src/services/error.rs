@@ -6,9 +6,9 @@ use rmcp::model::ContentBlock;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::capabilities::Denial;
-use crate::contract;
+use crate::capabilities::{Call, Conduct, Denial, Exceeded, Tenant};
 use crate::sandbox::Fault;
+use crate::{contract, text};
 
 /// What a caller can do about a failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,21 +50,74 @@ pub struct CallError {
     pub content: Vec<ContentBlock>,
     /// Data about the failure.
     pub structured: Option<Box<Value>>,
+    hints: Vec<String>,
 }
 
 impl CallError {
     pub(super) fn new(kind: CallErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), denials: vec![], content: vec![], structured: None }
+        Self {
+            kind,
+            message: message.into(),
+            denials: vec![],
+            content: vec![],
+            structured: None,
+            hints: vec![],
+        }
     }
 
     pub(super) fn within(self, context: impl fmt::Display) -> Self {
         Self { message: format!("{context}: {}", self.message), ..self }
     }
 
-    pub(super) fn with_denials(self, denials: Vec<Denial>) -> Self {
-        // A guest may have only an error code, and not know that it was denied.
-        let hidden = self.kind == CallErrorKind::Failed && !denials.is_empty();
-        Self { kind: if hidden { CallErrorKind::Denied } else { self.kind }, denials, ..self }
+    /// Adds what the host saw. A guest may have only an error code, and not know what it means.
+    pub(super) fn explained_by(mut self, conduct: &Conduct) -> Self {
+        if self.kind == CallErrorKind::Failed && !conduct.denials.is_empty() {
+            self.kind = CallErrorKind::Denied;
+        }
+        Self { denials: conduct.denials.clone(), hints: conduct.hints.clone(), ..self }
+    }
+
+    /// Lets the call that failed with this add what it knows about files, if it may be about one.
+    pub(super) fn suggest_files(&self, call: &Call, arguments: &str) {
+        use CallErrorKind::{Crashed, Denied, Failed, NotFound};
+        if matches!(self.kind, Crashed | Denied | Failed | NotFound) {
+            call.explain_file_error(&self.message, arguments, self.kind == Crashed);
+        }
+    }
+
+    /// Without the binding's secrets, which a guest that may reveal them can put anywhere.
+    pub(super) fn redacted(mut self, tenant: &Tenant) -> Self {
+        tenant.redact(&mut self.message);
+        if !self.content.is_empty() || self.structured.is_some() {
+            let mut rest = text::json(&(&self.content, &self.structured));
+            tenant.redact(&mut rest);
+            (self.content, self.structured) = serde_json::from_str(&rest).unwrap_or_default();
+        }
+        self
+    }
+}
+
+impl CallErrorKind {
+    /// Its name in the audit trail.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Unknown => "unknown",
+            Self::Invalid => "invalid",
+            Self::NotFound => "not-found",
+            Self::Denied => "denied",
+            Self::Unavailable => "unavailable",
+            Self::TimedOut => "timed-out",
+            Self::Cancelled => "cancelled",
+            Self::Limit => "limit",
+            Self::Crashed => "crashed",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+impl From<Exceeded> for CallError {
+    fn from(exceeded: Exceeded) -> Self {
+        Fault::Limit(exceeded).into()
     }
 }
 
@@ -107,8 +160,8 @@ impl From<Fault> for CallError {
 impl fmt::Display for CallError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.message)?;
-        let denials = self.denials.iter().map(Denial::to_string);
-        denials.filter(|it| !self.message.contains(it)).try_for_each(|it| write!(out, "\n{it}"))
+        let notes = self.denials.iter().map(Denial::to_string).chain(self.hints.iter().cloned());
+        notes.filter(|it| !self.message.contains(it)).try_for_each(|it| write!(out, "\n{it}"))
     }
 }
 

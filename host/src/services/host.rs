@@ -1,20 +1,25 @@
 //! A host: the bindings of one config, and the sessions that use them.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use futures::future::join_all;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
+use super::audit::Audit;
 use super::binding::{Binding, Commons};
 use super::component::Component;
+use super::error::CallError;
 use super::session::{Session, SessionState};
 use super::settings::{Config, Settings};
 use super::status::Status;
+use crate::capabilities::{Exceeded, Limits};
 use crate::home::Home;
-use crate::sandbox::{Runtime, Source};
+use crate::sandbox::{Compiler, Runtime, Source};
+
+const DEFAULT_SESSION: &str = "default";
 
 /// This machine cannot run WebAssembly as Paddock needs to.
 #[derive(Debug, thiserror::Error)]
@@ -37,25 +42,34 @@ pub(super) struct Inner {
 impl Host {
     /// Assembles a host. It reads no component and starts nothing.
     pub fn new(config: &Config, home: &Home) -> Result<Self, HostError> {
+        Self::with_compiler(config, home, Compiler::Threads)
+    }
+
+    pub(crate) fn with_compiler(
+        config: &Config,
+        home: &Home,
+        compiler: Compiler,
+    ) -> Result<Self, HostError> {
         let mut users = HashMap::<&Source, Vec<&Settings>>::new();
         for settings in &config.bindings {
             users.entry(&settings.source).or_default().push(settings);
         }
         let share = |(source, users): (&Source, Vec<&Settings>)| {
             let limits =
-                users.iter().map(|it| it.limits).reduce(|a, b| a.max(b)).unwrap_or_default();
+                users.iter().map(|it| it.limits).reduce(Limits::shared_with).unwrap_or_default();
             let names = users.iter().map(|it| it.name().to_owned()).collect();
             (source.clone(), Arc::new(Component::new(source.clone(), names, limits)))
         };
         let components: HashMap<_, _> = users.into_iter().map(share).collect();
 
         let commons = Arc::new(Commons {
-            runtime: Arc::new(Runtime::new(home.cache()).map_err(HostError)?),
+            runtime: Arc::new(Runtime::new(home.cache(), compiler).map_err(HostError)?),
             catalog: Arc::default(),
             components: components.values().cloned().collect(),
-            config_path: config.path().to_owned(),
-            identity_memos: home.cache().join("identities"),
-            surface_memos: home.cache().join("methods").join(&config.id),
+            audit: Audit::new(config.data(home), config.limits.audit),
+            guard: OnceLock::new(),
+            config: config.clone(),
+            home: home.clone(),
         });
         let bind = |settings: &Arc<Settings>| {
             let component = components[&settings.source].clone();
@@ -70,9 +84,18 @@ impl Host {
         })))
     }
 
-    /// The session with this key, opened if it is not open.
-    pub fn session(&self, key: &str) -> Session {
+    /// The session with this key, opened if it is not open and `limits.sessions` allows another.
+    pub fn session(&self, key: &str) -> Result<Session, CallError> {
         let mut sessions = self.0.sessions.lock();
+        let most = self.0.commons.config.limits.sessions;
+        let keyed = sessions.len() - usize::from(sessions.contains_key(DEFAULT_SESSION));
+        if keyed >= most && !sessions.contains_key(key) {
+            return Err(Exceeded::count("sessions", most, "open sessions").into());
+        }
+        Ok(self.open(&mut sessions, key))
+    }
+
+    fn open(&self, sessions: &mut BTreeMap<String, Arc<SessionState>>, key: &str) -> Session {
         let state = sessions.entry(key.to_owned()).or_insert_with(|| SessionState::new(key));
         if self.0.stopped.load(Ordering::SeqCst) {
             state.caller.leave();
@@ -82,7 +105,7 @@ impl Host {
 
     /// The session of a caller that has no key.
     pub fn default_session(&self) -> Session {
-        self.session("default")
+        self.open(&mut self.0.sessions.lock(), DEFAULT_SESSION)
     }
 
     /// Finds what is wrong with the config beyond its text, each mistake with its place and fix.
@@ -126,5 +149,6 @@ impl Host {
         self.0.stopped.store(true, Ordering::SeqCst);
         self.0.sessions.lock().values().for_each(|session| session.caller.leave());
         join_all(self.0.bindings.iter().filter_map(|it| it.service()).map(|it| it.stop())).await;
+        self.0.commons.audit.flush();
     }
 }

@@ -1,5 +1,7 @@
 //! What a component says about itself, once checked.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::names;
@@ -43,7 +45,7 @@ pub struct Identity {
     pub auto_initialize: bool,
     pub lifetime: Lifetime,
     pub stateless: bool,
-    pub config_schema: Option<Schema>,
+    pub config_schema: Option<Arc<Schema>>,
     pub needs: Vec<Need>,
     pub offers_instructions: bool,
     pub offers_stop: bool,

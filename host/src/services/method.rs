@@ -18,8 +18,8 @@ pub const RESULT_KEY: &str = "result";
 #[derive(Serialize, Deserialize)]
 pub struct Method {
     pub name: String,
-    pub input: Schema,
-    pub output: Option<Schema>,
+    pub input: Arc<Schema>,
+    pub output: Option<Arc<Schema>>,
     /// `None` for one that is only for the operator.
     pub tool: Option<Tool>,
 }
@@ -63,10 +63,12 @@ impl Method {
         let binding = settings.name();
         let name = names::tool(&identity.name, identity.qualifier(binding), &self.name);
         // Many clients drop the instructions, so each tool says what its binding is for.
-        let description = match &settings.description {
-            Some(purpose) => format!("{}\n\n{binding}: {purpose}", declared.description),
-            None => declared.description.clone(),
-        };
+        let purpose = settings.description.iter().map(|purpose| format!("{binding}: {purpose}"));
+        let is_whole = name.starts_with(&identity.name) && name.ends_with(&self.name);
+        let address =
+            (!is_whole).then(|| format!("This is {}#{binding}.{}.", identity.name, self.name));
+        let description = [declared.description.clone()].into_iter().chain(address).chain(purpose);
+        let description = description.collect::<Vec<_>>().join("\n\n");
         let mut tool = Tool::new(name, description.trim().to_owned(), self.input.portable_object());
 
         tool.output_schema = self.output.as_ref().map(|schema| {

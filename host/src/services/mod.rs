@@ -1,10 +1,12 @@
 //! The service model: bindings, their lifecycle, and the projection of their methods as tools.
 
+mod audit;
 mod binding;
 mod call;
 mod catalog;
 mod component;
 mod error;
+mod guard;
 mod host;
 mod identity;
 mod memo;
@@ -18,8 +20,8 @@ mod session;
 mod settings;
 mod slot;
 mod status;
+mod stored;
 mod surface;
-mod trust;
 
 pub use error::{CallError, CallErrorKind};
 pub use host::{Host, HostError};

@@ -5,8 +5,11 @@ use crate::text;
 /// Clients add a prefix of their own and cap the whole at 64.
 const LONGEST: usize = 50;
 const HASH_DIGITS: usize = 8;
-/// What is left of each part when all three are long.
-const SHORTEST_CUT: usize = (LONGEST - HASH_DIGITS - 3) / 3;
+/// What a shortened name keeps of each part, at the least.
+const SERVICE_KEPT: usize = 3;
+const BINDING_KEPT: usize = 24;
+/// The service's name gives way before a method's gets shorter than this.
+const METHOD_WANTED: usize = 20;
 
 /// `To` and a capital.
 pub fn is_projected(method: &str) -> bool {
@@ -33,39 +36,54 @@ pub fn stem(binding: &str) -> String {
     binding.replace('-', "_")
 }
 
-/// `binding` is `None` for a singleton. A long name loses the ends of its longest parts, so that
-/// each can still be read, and gains a hash of the whole.
+/// `binding` is `None` for a singleton. A long name loses the end of its method and then of its
+/// service, and gains a hash of the whole. The binding gives way last: it is what tells production
+/// from staging.
 pub fn tool(service: &str, binding: Option<&str>, method: &str) -> String {
     let stem = binding.map(stem);
-    let mut parts: Vec<&str> =
-        [service].into_iter().chain(stem.as_deref()).chain([method]).collect();
-    let whole = parts.join("_");
+    let join = |parts: [Option<&str>; 3], joint| {
+        parts.into_iter().flatten().collect::<Vec<_>>().join(joint)
+    };
+    let parts = [Some(service), stem.as_deref(), Some(method)];
+    let whole = join(parts, "_");
     if whole.len() <= LONGEST {
         return whole;
     }
-    let hash = &text::digest(parts.join("."))[..HASH_DIGITS];
-    let room = LONGEST - HASH_DIGITS - parts.len();
-    while parts.iter().map(|part| part.len()).sum::<usize>() > room {
-        if let Some(longest) = parts.iter_mut().max_by_key(|part| part.len()) {
-            *longest = &longest[..longest.len() - 1];
-        }
-    }
-    format!("{}_{hash}", parts.join("_"))
+    let hash = &text::digest(join(parts, "."))[..HASH_DIGITS];
+    let stem = stem.as_deref().map(short_stem);
+    let room = LONGEST - HASH_DIGITS - 2 - stem.as_ref().map_or(0, |stem| stem.len() + 1);
+    let for_service = room.saturating_sub(method.len().min(METHOD_WANTED)).max(SERVICE_KEPT);
+    let service = start(service, for_service);
+    let method = start(method, room - service.len());
+    format!("{}_{hash}", join([Some(service), stem.as_deref(), Some(method)], "_"))
 }
 
-/// What any name made with this part, shortened or not, has of it.
-fn trace(part: &str) -> String {
-    if part.len() > SHORTEST_CUT { part[..SHORTEST_CUT].to_owned() } else { format!("{part}_") }
+fn start(name: &str, length: usize) -> &str {
+    &name[..length.min(name.len())]
+}
+
+/// Both of its ends, since bindings of one service tend to differ at one or the other.
+fn short_stem(stem: &str) -> String {
+    match stem.len().checked_sub(BINDING_KEPT) {
+        Some(excess) => [&stem[..BINDING_KEPT / 2], &stem[BINDING_KEPT / 2 + excess..]].concat(),
+        None => stem.to_owned(),
+    }
 }
 
 /// Whether a tool's name could be of this binding, with nothing known of its service.
 pub fn mentions(tool: &str, binding: &str) -> bool {
-    tool.split_once('_').is_some_and(|(_, rest)| rest.starts_with(&trace(&stem(binding))))
+    let Some((_, rest)) = tool.split_once('_') else { return false };
+    let starts_with = |stem: &str| rest.strip_prefix(stem).is_some_and(|it| it.starts_with("_To"));
+    let stem = stem(binding);
+    starts_with(&stem) || (stem.len() > BINDING_KEPT && starts_with(&short_stem(&stem)))
 }
 
 /// Whether `tool` could have been made from this service and binding, with some method.
 pub fn could_own(service: &str, binding: Option<&str>, tool: &str) -> bool {
-    tool.starts_with(&trace(service)) && binding.is_none_or(|binding| mentions(tool, binding))
+    let (first, _) = tool.split_once('_').unwrap_or_default();
+    let has_hash = tool.rsplit('_').next().is_some_and(|last| last.len() == HASH_DIGITS);
+    (first == service || (has_hash && first.len() >= SERVICE_KEPT && service.starts_with(first)))
+        && binding.is_none_or(|binding| mentions(tool, binding))
 }
 
 #[cfg(test)]
@@ -91,6 +109,17 @@ mod tests {
             tool("McpService", Some("GitHub"), "ToCreateOrUpdateRepositoryFileContents"),
             "McpService_GitHub_ToCreateOrUpdateReposit_0c452394"
         );
+    }
+
+    #[test]
+    fn a_shortened_name_still_tells_bindings_apart() {
+        let name = |binding| tool("McpService", Some(binding), "ToDeleteRepository");
+        assert!(
+            name("github-enterprise-prod")
+                .starts_with("Mcp_github_enterprise_prod_ToDeleteReposi_")
+        );
+        assert!(name("github-enterprise-europe-staging").contains("_staging_ToDeleteRepo_"));
+        assert!(!mentions(&name("github-enterprise-prod"), "github-enterprise-staging"));
     }
 
     #[test]

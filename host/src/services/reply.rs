@@ -3,6 +3,7 @@
 use rmcp::model::ContentBlock;
 use serde_json::{Map, Value};
 
+use super::error::{CallError, CallErrorKind};
 use super::method::{Method, RESULT_KEY};
 use crate::contract::{self, Content, Output};
 
@@ -17,36 +18,26 @@ pub struct Reply {
 }
 
 impl Reply {
-    /// The error says what the service got wrong.
-    pub(super) fn new(output: Output, method: &Method) -> Result<Self, String> {
+    /// A result that breaks its method's promise is an error, which still carries the content.
+    pub(super) async fn new(output: Output, method: &Method) -> Result<Self, CallError> {
+        let broken =
+            |reason: String| CallError::new(CallErrorKind::Failed, format!("it ran, but {reason}"));
         let Output { mut content, structured, .. } = output;
-        let parsed = structured.as_deref().map(serde_json::from_str::<Value>).transpose();
-        let mut parsed =
-            parsed.map_err(|error| format!("its structured result is not JSON: {error}"))?;
-
-        if let Some(schema) = &method.output {
-            // Some servers declare a schema, and then return the JSON only as text.
-            if let (None, [Content::Text(text)]) = (&parsed, content.as_slice()) {
-                parsed = serde_json::from_str(text).ok();
-            }
-            let value = parsed.as_ref().ok_or("it has an output schema and returned no data")?;
-            schema
-                .check(value)
-                .map_err(|it| format!("its result breaks its output schema: {it}"))?;
-        }
+        let data = data(structured.as_deref(), &content, method).await;
         if content.is_empty() {
             content.extend(structured.map(Content::Text));
         }
-
         let content = content.into_iter().map(contract::to_block).collect::<Result<_, _>>();
-        let wrap = |value: Value| match value {
-            Value::Object(_) if !method.wraps_results() => value,
-            _ => Map::from_iter([(RESULT_KEY.to_owned(), value)]).into(),
-        };
-        Ok(Self {
-            content: content.map_err(|error| format!("it returned malformed content: {error}"))?,
-            structured: parsed.map(wrap),
-        })
+        let content =
+            content.map_err(|error| broken(format!("it returned malformed content: {error}")))?;
+        match data {
+            Ok(structured) => Ok(Self { content, structured }),
+            Err(reason) => {
+                let mut error = broken(reason);
+                error.content = content;
+                Err(error)
+            }
+        }
     }
 
     /// The text parts, joined by line breaks.
@@ -54,4 +45,28 @@ impl Reply {
         let texts = self.content.iter().filter_map(ContentBlock::as_text);
         texts.map(|it| it.text.as_str()).collect::<Vec<_>>().join("\n")
     }
+}
+
+/// The structured result, as clients were told to expect it.
+async fn data(
+    structured: Option<&str>,
+    content: &[Content],
+    method: &Method,
+) -> Result<Option<Value>, String> {
+    let parsed = structured.map(serde_json::from_str::<Value>).transpose();
+    let mut parsed =
+        parsed.map_err(|error| format!("its structured result is not JSON: {error}"))?;
+    if let Some(schema) = &method.output {
+        // Some servers declare a schema, and then return the JSON only as text.
+        if let (None, [Content::Text(text)]) = (&parsed, content) {
+            parsed = serde_json::from_str(text).ok();
+        }
+        let checked =
+            schema.check(parsed.ok_or("it has an output schema and returned no data")?).await;
+        parsed = Some(checked.map_err(|it| format!("its result breaks its output schema: {it}"))?);
+    }
+    Ok(parsed.map(|value| match value {
+        Value::Object(_) if !method.wraps_results() => value,
+        _ => Map::from_iter([(RESULT_KEY.to_owned(), value)]).into(),
+    }))
 }

@@ -8,6 +8,7 @@ use futures::stream::FuturesUnordered;
 
 use super::binding::Binding;
 use super::catalog::Target;
+use super::component::Setback;
 use super::error::{CallError, CallErrorKind};
 use super::names;
 use super::service::Service;
@@ -23,6 +24,10 @@ fn unavailable(reason: String) -> CallError {
     CallError::new(CallErrorKind::Unavailable, reason)
 }
 
+fn stuck(setback: Setback) -> CallError {
+    unavailable(format!("{}\nA running host sees the fix once it is restarted.", setback.reason))
+}
+
 impl Session {
     pub(super) async fn search_for_tool(&self, tool: &str) -> Result<Target, CallError> {
         let catalog = &self.host.0.commons.catalog;
@@ -30,9 +35,10 @@ impl Session {
         let (named, others): (Vec<_>, Vec<_>) =
             self.bindings().iter().partition(|binding| names::mentions(tool, binding.name()));
         let mut failure = None;
-        for group in [named, others] {
+        // And none is initialized while another may already know the tool.
+        for (group, may_initialize) in [(&named, false), (&named, true), (&others, true)] {
             let mut probes: FuturesUnordered<_> =
-                group.iter().map(|it| self.probe(it, tool)).collect();
+                group.iter().map(|it| self.probe(it, tool, may_initialize)).collect();
             while let Some(outcome) = probes.next().await {
                 match outcome {
                     Ok(Some(target)) => return Ok(target),
@@ -40,8 +46,8 @@ impl Session {
                     Err(error) => failure = failure.or(Some(error)),
                 }
             }
-            if let Some(error) = failure.take().or_else(|| catalog.collision(tool).map(unavailable))
-            {
+            let failure = failure.take().filter(|_| may_initialize);
+            if let Some(error) = catalog.collision(tool).map(unavailable).or(failure) {
                 return Err(error);
             }
         }
@@ -56,7 +62,12 @@ impl Session {
     }
 
     /// An error means that the tool would be this binding's, which is not working.
-    async fn probe(&self, binding: &Arc<Binding>, tool: &str) -> Result<Option<Target>, CallError> {
+    async fn probe(
+        &self,
+        binding: &Arc<Binding>,
+        tool: &str,
+        may_initialize: bool,
+    ) -> Result<Option<Target>, CallError> {
         let commons = &self.host.0.commons;
         let could_own = match commons.load(&binding.component).await {
             Ok(it) => {
@@ -67,8 +78,9 @@ impl Session {
         if !could_own {
             return Ok(None);
         }
-        let service = binding.discover().await.map_err(|setback| unavailable(setback.reason))?;
-        self.learning(&service, || commons.catalog.find(tool)).await
+        let service = binding.discover().await.map_err(stuck)?;
+        let look = || commons.catalog.find(tool);
+        if may_initialize { self.learning(&service, look).await } else { Ok(look()) }
     }
 
     /// Looks, and looks again after initializing, which is when some services learn their methods.
@@ -80,9 +92,18 @@ impl Session {
         if let Some(found) = look() {
             return Ok(Some(found));
         }
-        let initialized = service.initialize(&self.state.caller).await;
-        let (name, binding) = (&service.identity().name, service.settings.name());
-        initialized.map_err(|error| error.within(format!("{name}#{binding}")))?;
+        let (caller, name, binding) =
+            (&self.state.caller, &service.identity().name, service.settings.name());
+        let placed = |error: CallError| error.within(format!("{name}#{binding}"));
+        service.initialize(caller).await.map_err(placed)?;
+        if !service.surface().complete
+            && let Some(slot) = service.slot(caller)
+        {
+            service.refresh(&slot, caller).await;
+        }
+        if let Some(reason) = service.last_error().filter(|_| !service.surface().complete) {
+            return Err(placed(unavailable(reason)));
+        }
         Ok(look())
     }
 
@@ -96,7 +117,7 @@ impl Session {
             return Err(unknown(format!("binding {binding}"), nearest));
         };
 
-        let service = binding.discover().await.map_err(|setback| unavailable(setback.reason))?;
+        let service = binding.discover().await.map_err(stuck)?;
         if service_name.is_some_and(|typed| typed != service.identity().name) {
             return Err(unknown(format!("method {address}"), Some(service.address(name))));
         }

@@ -10,8 +10,10 @@ use tokio::time::{Instant, timeout_at};
 
 use super::binding::Binding;
 use super::call::call;
+use super::catalog::Target;
 use super::error::CallError;
 use super::host::Host;
+use super::names;
 use super::reply::Reply;
 use super::service::Service;
 use crate::capabilities::Caller;
@@ -143,7 +145,7 @@ impl Session {
     ) -> Result<Reply, CallError> {
         let target = match self.host.0.commons.catalog.find(tool) {
             Some(target) => target,
-            None => Box::pin(self.search_for_tool(tool)).await?,
+            None => self.recording_failure(tool, Box::pin(self.search_for_tool(tool))).await?,
         };
         call(target, &self.state.caller, arguments).await
     }
@@ -155,7 +157,31 @@ impl Session {
         address: &str,
         arguments: Map<String, Value>,
     ) -> Result<Reply, CallError> {
-        call(self.search_for_method(address).await?, &self.state.caller, arguments).await
+        let target = self.recording_failure(address, self.search_for_method(address)).await?;
+        call(target, &self.state.caller, arguments).await
+    }
+
+    /// A call that finds no method is a call too.
+    async fn recording_failure(
+        &self,
+        name: &str,
+        search: impl Future<Output = Result<Target, CallError>>,
+    ) -> Result<Target, CallError> {
+        let found = search.await;
+        if found.is_err() {
+            let audit = &self.host.0.commons.audit;
+            let is_named = |binding: &&str| {
+                names::mentions(name, binding)
+                    || name.split(['#', '.']).any(|part| part == *binding)
+            };
+            let binding =
+                self.bindings().iter().map(|it| it.name()).find(is_named).unwrap_or_default();
+            let method = name.rsplit('.').next().unwrap_or(name);
+            audit
+                .begin(&self.state.caller, binding, &crate::text::clip(method, 100))
+                .conclude(&found);
+        }
+        found
     }
 
     /// Ends the session, with its instances and upstreams under `lifetime = "session"`.

@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use super::identity::Lifetime;
 use super::names;
-use crate::capabilities::{Grants, Profile};
+use crate::capabilities::{Grants, Limits, Profile};
 use crate::config::{self, ConfigError, Item, Table};
-use crate::sandbox::{Limits, Source};
+use crate::sandbox::Source;
 use crate::text;
 
 const DEFAULT_CONCURRENCY: usize = 32;
 
 /// A config with no mistakes that can be seen without loading a component.
+#[derive(Clone)]
 pub struct Config {
     path: PathBuf,
     /// The digest of the text, which is what the user trusts.
@@ -21,6 +22,35 @@ pub struct Config {
     /// Names this config's folders: its `id`, or else a digest of its path.
     pub(super) id: String,
     pub(super) bindings: Vec<Arc<Settings>>,
+    pub(super) limits: HostLimits,
+}
+
+/// The `[limits]` at the top: the host's own, and what each binding starts from.
+#[derive(Clone, Copy)]
+pub struct HostLimits {
+    pub sessions: usize,
+    /// On disk.
+    pub audit: usize,
+    bindings: Limits,
+}
+
+impl Default for HostLimits {
+    fn default() -> Self {
+        Self { sessions: 1000, audit: 64 << 20, bindings: Limits::default() }
+    }
+}
+
+impl HostLimits {
+    fn read(table: &mut Table<'_>) -> Self {
+        let defaults = Self::default();
+        Self {
+            sessions: table
+                .optional("sessions", |it| it.count(1_000_000))
+                .unwrap_or(defaults.sessions),
+            audit: table.optional("audit", Item::size).unwrap_or(defaults.audit),
+            bindings: defaults.bindings.read(table),
+        }
+    }
 }
 
 /// One binding, as the operator wrote it.
@@ -49,11 +79,13 @@ impl Config {
     /// Reads a config as if it were the file at `path`, which its own paths are relative to.
     pub fn parse(toml: &str, path: impl AsRef<Path>) -> Result<Self, ConfigError> {
         let path = std::path::absolute(&path).map_err(unreadable(path.as_ref()))?;
-        let (id, bindings) = config::read(toml, &path, |top| {
-            (top.optional("id", read_key), top.or_default("bindings", read_bindings))
+        let (id, bindings, limits) = config::read(toml, &path, |top| {
+            let limits = top.or_default("limits", |item| item.table(HostLimits::read));
+            let bindings = top.or_default("bindings", |item| read_bindings(item, limits.bindings));
+            (top.optional("id", read_key), bindings, limits)
         })?;
         let id = id.unwrap_or_else(|| format!("path.{}", &path_digest(&path)[..16]));
-        Ok(Self { path, digest: text::digest(toml), id, bindings })
+        Ok(Self { path, digest: text::digest(toml), id, bindings, limits })
     }
 
     /// Where the file is.
@@ -82,8 +114,8 @@ fn read_key(item: &Item<'_>) -> Option<String> {
     Some(key.to_owned())
 }
 
-fn read_bindings(table: &Item<'_>) -> Option<Vec<Arc<Settings>>> {
-    let (mut keys, mut stems) = (HashMap::new(), HashMap::new());
+fn read_bindings(table: &Item<'_>, limits: Limits) -> Option<Vec<Arc<Settings>>> {
+    let (mut keys, mut stems, mut stored) = (HashMap::new(), HashMap::new(), HashMap::new());
     table.entries(|name, item| {
         if !config::is_name(name) {
             item.reject::<()>(config::NAME_RULE);
@@ -101,13 +133,23 @@ fn read_bindings(table: &Item<'_>) -> Option<Vec<Arc<Settings>>> {
                     "`{other}` has the key `{key}` too; give one another `key`"
                 ));
             }
-            Settings::read(name, key, table).map(Arc::new)
+            let settings = Settings::read(name, key, limits, table)?;
+            // Two services that both want a `TOKEN` hardly ever want the same one.
+            for secret in settings.grants.secrets_stored_by_default() {
+                if let Some(other) = stored.insert(secret.to_owned(), name) {
+                    item.reject::<()>(format!(
+                        "`{other}` takes `secrets.{secret}` from the store too; say which stored \
+                         secret is meant, with `store = \"NAME\"`"
+                    ));
+                }
+            }
+            Some(Arc::new(settings))
         })?
     })
 }
 
 impl Settings {
-    fn read(name: &str, key: String, table: &mut Table<'_>) -> Option<Self> {
+    fn read(name: &str, key: String, limits: Limits, table: &mut Table<'_>) -> Option<Self> {
         let source = table.required("component", r#""./service.wasm""#, Source::read);
         let description = table.optional("description", Item::string);
         let auto_initialize = table.optional("auto-initialize", Item::flag);
@@ -118,7 +160,7 @@ impl Settings {
             .as_ref()
             .and_then(|table| table.entries(|key, value| Some((key.to_owned(), value.json()?))));
         let grants = Grants::read(table);
-        let defaults = Limits::default().outlasting(grants.longest_wait());
+        let defaults = limits.outlasting(grants.longest_wait());
         let limits = table.optional("limits", |item| item.table(|table| defaults.read(table)));
 
         let whole = table.item();

@@ -2,6 +2,7 @@
 //! `lifetime = "session"` one for each session.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -11,8 +12,8 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::error::{CallError, CallErrorKind};
-use crate::capabilities::Boundary;
-use crate::sandbox::Instance;
+use crate::capabilities::{Boundary, Caller, Exceeded};
+use crate::sandbox::{Instance, Terms};
 
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 /// A caller who is waiting gets a fresh try sooner than the background does.
@@ -35,13 +36,19 @@ pub enum Initialization {
 
 pub struct Slot {
     pub boundary: Arc<Boundary>,
+    /// Whose call made it, and so whom its stop exports run for.
+    pub opener: Arc<Caller>,
     /// Cancelled when the slot closes. Each call's own token is a child of it.
     pub closing: CancellationToken,
     /// Held through a first initialization, so that a burst of calls makes one attempt.
     pub first_initialization: tokio::sync::Mutex<()>,
+    pub is_refresh_due: AtomicBool,
+    pub failed_refreshes: AtomicU32,
     /// An instance exists only while it is idle or its user holds one of these.
     permits: Arc<Semaphore>,
     size: u32,
+    /// One for each call that may wait for a turn.
+    queue: Semaphore,
     state: Mutex<State>,
 }
 
@@ -60,9 +67,18 @@ struct Failure {
 }
 
 impl Slot {
-    pub fn new(boundary: Arc<Boundary>, size: usize, initialization: Initialization) -> Self {
+    pub fn new(
+        boundary: Arc<Boundary>,
+        opener: Arc<Caller>,
+        size: usize,
+        initialization: Initialization,
+    ) -> Self {
         Self {
+            queue: Semaphore::new(boundary.tenant.limits.queue),
+            is_refresh_due: false.into(),
+            failed_refreshes: 0.into(),
             boundary,
+            opener,
             closing: CancellationToken::new(),
             first_initialization: tokio::sync::Mutex::default(),
             permits: Arc::new(Semaphore::new(size)),
@@ -78,8 +94,23 @@ impl Slot {
 
     /// Waits for the right to use or make an instance, in order of arrival.
     pub async fn turn(&self) -> Result<OwnedSemaphorePermit, CallError> {
-        let permit = self.permits.clone().acquire_owned().await.ok();
+        let permit = match self.permits.clone().try_acquire_owned() {
+            Ok(permit) => Some(permit),
+            Err(_) => {
+                let full = |_| {
+                    Exceeded::count("queue", self.boundary.tenant.limits.queue, "waiting calls")
+                };
+                let _place = self.queue.try_acquire().map_err(full)?;
+                self.permits.clone().acquire_owned().await.ok()
+            }
+        };
         permit.filter(|_| !self.closing.is_cancelled()).ok_or_else(Self::stopped)
+    }
+
+    /// Initializing and listing serve every caller, so only the slot's end cancels them.
+    pub fn housekeeping(&self, caller: &Arc<Caller>) -> Terms {
+        let cancel = Some(self.closing.clone());
+        Terms { caller: Some(caller.clone()), cancel, grace: Some(Duration::from_millis(100)) }
     }
 
     pub fn stopped() -> CallError {

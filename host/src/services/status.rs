@@ -55,6 +55,8 @@ pub struct BindingStatus {
     pub sessions: Vec<SessionStatus>,
     /// What stops it, or else the last thing that went wrong.
     pub error: Option<String>,
+    /// What its service warned of while it started.
+    pub warnings: Vec<String>,
     /// Known once it is discovered.
     pub service: Option<ServiceStatus>,
     /// Its tools' names.
@@ -109,7 +111,7 @@ impl Binding {
     /// What is wrong that only the operator can put right.
     pub(super) fn mistakes(&self, catalog: &Catalog) -> Vec<String> {
         let grants = &self.settings.grants;
-        let mut mistakes = grants.obstacles();
+        let mut mistakes = self.tenant.obstacles();
         if let Some(service) = self.service() {
             mistakes.extend(grants.unmet(&service.identity().needs, self.name()));
             mistakes
@@ -155,6 +157,7 @@ impl Binding {
             error: failure
                 .or_else(|| self.mistakes(catalog).into_iter().next())
                 .or_else(|| self.service()?.last_error()),
+            warnings: self.service().map(|service| service.warnings()).unwrap_or_default(),
             service: self.service().map(|service| describe(service)),
             tools,
             unprojected,

@@ -1,6 +1,7 @@
 //! What a binding offers: its methods and instructions, as last read from its guest.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,8 @@ use super::identity::Identity;
 use super::method::Method;
 use super::settings::Settings;
 use super::status::Unprojected;
-use crate::sandbox::{Fault, Instance, Terms};
+use crate::capabilities::{Conduct, Exceeded};
+use crate::sandbox::{Instance, Terms};
 use crate::{contract, text};
 
 const MOST_METHODS: usize = 2000;
@@ -35,23 +37,33 @@ pub struct Surface {
 }
 
 impl Declaration {
+    /// `conduct` gains what the guest did meanwhile.
     pub async fn read(
         instance: &mut Instance,
         identity: &Identity,
         terms: &Terms,
+        conduct: &mut Conduct,
         initialized: bool,
     ) -> Result<Self, String> {
-        let failed = |fault: Fault| format!("cannot read its methods: {fault}");
-        let methods = instance.methods(terms.clone()).await.map_err(failed)?;
-        let methods = methods.map_err(|it| format!("cannot read its methods: {}", it.message))?;
+        let failed = |reason: &dyn Display| {
+            format!("cannot read its methods: {}", text::clip(&reason.to_string(), 4096))
+        };
+        let methods = instance.methods(terms.clone()).await;
+        conduct.absorb(instance.last_call().take_conduct());
+        let methods = methods.map_err(|it| failed(&it))?.map_err(|it| failed(&it.message))?;
         if methods.len() > MOST_METHODS {
             return Err(format!("it has more than {MOST_METHODS} methods"));
         }
-        let mut instructions = String::new();
+        let size = methods.iter().flat_map(|it| it.texts()).flatten().map(String::len).sum();
+        Exceeded::check_size("result", size, instance.limits().result).map_err(|it| failed(&it))?;
+
+        let mut instructions = Ok(String::new());
         if identity.offers_instructions {
-            instructions = instance.instructions(terms.clone()).await.map_err(failed)?;
+            instructions = instance.instructions(terms.clone()).await;
+            conduct.absorb(instance.last_call().take_conduct());
         }
-        let instructions = text::clip(instructions.trim(), LONGEST_INSTRUCTIONS);
+        let instructions =
+            text::clip(instructions.map_err(|it| failed(&it))?.trim(), LONGEST_INSTRUCTIONS);
         Ok(Self { methods, instructions, initialized })
     }
 
@@ -63,12 +75,10 @@ impl Declaration {
         };
         add(self.initialized.then_some(""));
         add(Some(&self.instructions));
-        for it in &self.methods {
-            [&it.name, &it.description, &it.input_schema].iter().for_each(|text| add(Some(text)));
-            [&it.output_schema, &it.annotations, &it.extra]
-                .iter()
-                .for_each(|it| add(it.as_deref()));
-        }
+        self.methods
+            .iter()
+            .flat_map(|it| it.texts())
+            .for_each(|text| add(text.map(String::as_str)));
         hex::encode(hash.finalize())
     }
 

@@ -20,8 +20,21 @@ pub struct Grant {
 
 impl Grant {
     pub fn reach(&self, url: &Url) -> Option<Reach> {
+        self.reach_of_server(url).filter(|_| self.covers(url.path()))
+    }
+
+    /// Whether it is for some path on this URL's server.
+    pub fn is_for_server(&self, url: &Url) -> bool {
+        self.reach_of_server(url).is_some()
+    }
+
+    pub fn is_for_any_host(&self) -> bool {
+        self.host == HostPattern::Any
+    }
+
+    fn reach_of_server(&self, url: &Url) -> Option<Reach> {
         let matches = url.scheme() == self.scheme && url.port() == self.port;
-        (matches && self.covers(url.path())).then(|| self.host.reach(&url.host()?)).flatten()
+        self.host.reach(&url.host()?).filter(|_| matches)
     }
 
     /// A prefix ends at a segment: `/v2` covers `/v2` and `/v2/a`, and not `/v20`.

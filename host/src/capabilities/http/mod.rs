@@ -17,7 +17,7 @@ pub use self::grant::Grant;
 use self::resolver::{LookupError, Resolver};
 use super::client::{self, Tls};
 use super::hosts::Reach;
-use super::{Boundary, Call};
+use super::{Boundary, Call, secrets};
 use crate::text;
 
 type Pending<T> = Box<dyn Future<Output = Result<T, Error>> + Send>;
@@ -56,12 +56,18 @@ impl WasiHttpHooks for Sender {
         false
     }
 
+    // The guest may have this much buffered in the host, for each request.
+    fn p2_outgoing_body_chunk_size(&mut self) -> usize {
+        64 << 10
+    }
+
     fn send_request(
         &mut self,
         request: Request<WasiBody>,
         options: Option<RequestOptions>,
         _: Pending<()>,
     ) -> Pending<(Response<WasiBody>, Pending<()>)> {
+        self.call.conduct(|it| it.used_network = true);
         let sending = self.clone().send(request, options.unwrap_or_default());
         let sending = self.call.unless_cancelled(sending);
         Box::new(async move {
@@ -77,13 +83,17 @@ impl Sender {
         request: Request<WasiBody>,
         options: RequestOptions,
     ) -> Result<Response<WasiBody>, Error> {
-        let (head, body) = request.into_parts();
+        let (mut head, body) = request.into_parts();
         // Parsing resolves `..` and odd spellings of hosts; what is checked is what is sent.
         let url = Url::parse(&head.uri.to_string()).map_err(|_| Error::HttpRequestUriInvalid)?;
         let reach = self.authorize(&head.method, &url)?;
         let client = self.boundary.http.get(reach, url.scheme() == "https").await?;
 
-        let mut request = reqwest::Request::new(head.method, url.clone());
+        let mut sent_url = url.clone();
+        let redactor = secrets::attach(&self.call.tenant, &mut sent_url, &mut head.headers);
+        let redactor = redactor.map_err(|reason| self.failure(reason))?;
+
+        let mut request = reqwest::Request::new(head.method, sent_url);
         *request.headers_mut() = head.headers;
         if !http_body::Body::is_end_stream(&body) {
             *request.body_mut() = Some(reqwest::Body::wrap_stream(body.into_data_stream()));
@@ -100,14 +110,26 @@ impl Sender {
             None => client.execute(request).await,
         };
         let response = Response::from(response.map_err(|error| self.explain(&error, &url))?);
-        Ok(response.map(|body| body.map_err(|_| Error::HttpResponseIncomplete).boxed_unsync()))
+        let response =
+            response.map(|body| body.map_err(|_| Error::HttpResponseIncomplete).boxed_unsync());
+        match redactor {
+            Some(redactor) => secrets::clean(response, redactor).map_err(|it| self.failure(it)),
+            None => Ok(response),
+        }
+    }
+
+    /// The caller hears the reason even if the guest passes on only a code.
+    fn failure(&self, mut reason: String) -> Error {
+        self.call.tenant.redact(&mut reason);
+        self.call.hint(&reason);
+        Error::InternalError(Some(reason))
     }
 
     fn authorize(&self, method: &Method, url: &Url) -> Result<Reach, Error> {
         if method == Method::CONNECT {
             return Err(Error::HttpRequestMethodInvalid);
         }
-        let grants = &self.boundary.grants.http;
+        let grants = &self.call.tenant.grants.http;
         grants.iter().filter_map(|grant| grant.reach(url)).max().ok_or_else(|| {
             self.deny(url, "");
             Error::HttpRequestDenied
@@ -117,8 +139,16 @@ impl Sender {
     fn deny(&self, url: &Url, because: &str) {
         // No password or query, either of which may be a secret.
         let origin = url.origin().ascii_serialization();
-        let fix = self.call.line_allowing("", "http", &self.boundary.grants.http, &origin);
-        self.call.deny(format!("an HTTP request to {origin}{}{because}", url.path()), fix);
+        let grants = &self.call.tenant.grants.http;
+        // Where the operator chose some of a server's paths, the whole server would undo that.
+        let is_narrowed = because.is_empty() && grants.iter().any(|grant| grant.is_for_server(url));
+        let wanted = format!("{origin}{}", if is_narrowed { url.path() } else { "" });
+        let fix = self.call.line_allowing("", "http", grants, &wanted);
+        self.call.deny(
+            format!("an HTTP request to {origin}"),
+            format!("{}{because}", url.path()),
+            fix,
+        );
     }
 
     fn explain(&self, error: &reqwest::Error, url: &Url) -> Error {
@@ -137,7 +167,7 @@ impl Sender {
                 return error;
             }
         }
-        Error::InternalError(Some(text::root_cause(error)))
+        self.failure(text::root_cause(error))
     }
 }
 

@@ -4,31 +4,27 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use reqwest::StatusCode;
-use reqwest::redirect::{Attempt, Policy};
 use rmcp::RoleClient;
 use rmcp::model::{
-    ClientRequest, DiscoverRequest, DiscoverRequestParams, PingRequest, ProtocolVersion,
-    SubscriptionFilter,
+    ClientRequest, DiscoverRequest, DiscoverRequestParams, ListToolsRequest,
+    PaginatedRequestParams, PingRequest, ProtocolVersion, SubscriptionFilter,
 };
 use rmcp::service::{
     ClientCacheConfig, ClientInitializeError, ClientLifecycleMode, ClientServiceExt,
     RunningService, ServiceError,
 };
-use rmcp::transport::StreamableHttpClientTransport;
+
 use rmcp::transport::async_rw::AsyncRwTransport;
-use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
+
+use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 
-use super::child::Child;
-use super::failure;
-use super::grant::{Endpoint, Grant, Transport};
+use super::grant::{Grant, Transport};
 use super::handler::Handler;
-use crate::capabilities::client::{self, Tls};
+use super::{LARGEST_MESSAGE, MOST_PAGES};
+use super::{failure, surrogates};
+use crate::capabilities::program::Child;
 use crate::text;
-
-/// The largest message that an upstream may send.
-pub const LARGEST_MESSAGE: usize = 64 << 20;
 
 pub struct Connection {
     pub client: RunningService<RoleClient, Handler>,
@@ -52,9 +48,9 @@ impl From<String> for Refusal {
 impl Connection {
     /// Tries `initialize` first. Servers that lack it say so at once, whereas older ones may
     /// ignore `server/discover` or exit on it.
-    pub async fn open(grant: &Grant, handler: &Handler, label: &str) -> Result<Self, String> {
+    pub async fn open(grant: &Grant, handler: &Handler) -> Result<Self, String> {
         let deadline = Instant::now() + grant.timeout;
-        let attempt = |mode| Self::handshake(grant, handler.clone(), label, mode, deadline);
+        let attempt = |mode| Self::handshake(grant, handler.clone(), mode, deadline);
         let connection = match attempt(ClientLifecycleMode::Initialize).await {
             Err(first) if first.answered && !grant.stream => {
                 let preferred_versions = vec![ProtocolVersion::LATEST];
@@ -72,18 +68,18 @@ impl Connection {
     async fn handshake(
         grant: &Grant,
         handler: Handler,
-        label: &str,
+
         mode: ClientLifecycleMode,
         deadline: Instant,
     ) -> Result<Self, Refusal> {
         let (outcome, child) = match &grant.transport {
             Transport::Http(endpoint) => {
-                let transport = http_transport(endpoint, grant.stream).await?;
+                let transport = endpoint.transport(&handler.tenant, grant.stream).await?;
                 (timeout_at(deadline, handler.serve_with_lifecycle(transport, mode)).await, None)
             }
             Transport::Stdio(program) => {
-                let (child, stdout, stdin) = Child::spawn(program, label)?;
-                let transport = AsyncRwTransport::new_client(stdout, stdin)
+                let (child, stdout, stdin) = Child::spawn(program, &handler.tenant, &grant.name)?;
+                let transport = AsyncRwTransport::new_client(surrogates::mending(stdout), stdin)
                     .with_max_line_length(LARGEST_MESSAGE);
                 let serving = handler.serve_with_lifecycle(transport, mode);
                 (timeout_at(deadline, serving).await, Some(child))
@@ -140,6 +136,22 @@ impl Connection {
         self.client.send_request(request).await.map(drop)
     }
 
+    /// The tools as JSON, since rmcp's own listing fails whole over one that is malformed.
+    pub async fn list_tools(&self) -> Result<Vec<Value>, ServiceError> {
+        let (mut tools, mut page) = (Vec::new(), PaginatedRequestParams::default());
+        for _ in 0..MOST_PAGES {
+            let request =
+                ClientRequest::ListToolsRequest(ListToolsRequest::with_param(page.clone()));
+            let mut answer = serde_json::json!(self.client.send_request(request).await?);
+            tools.append(answer["tools"].as_array_mut().ok_or(ServiceError::UnexpectedResponse)?);
+            page.cursor = answer["nextCursor"].as_str().filter(|it| !it.is_empty()).map(Into::into);
+            if page.cursor.is_none() {
+                return Ok(tools);
+            }
+        }
+        Err(ServiceError::ListPaginationExceeded { max_pages: MOST_PAGES })
+    }
+
     pub fn is_alive(&self) -> bool {
         !self.retired.load(Ordering::Relaxed)
             && !self.client.is_transport_closed()
@@ -159,44 +171,5 @@ impl Connection {
         } else if let Some(mut last) = Arc::into_inner(self) {
             let _ = last.client.close_with_timeout(Duration::from_millis(500)).await;
         }
-    }
-}
-
-async fn http_transport(
-    endpoint: &Endpoint,
-    needs_session: bool,
-) -> Result<StreamableHttpClientTransport<reqwest::Client>, String> {
-    let tls = match (endpoint.url.scheme(), endpoint.insecure) {
-        ("http", _) => Tls::Unused,
-        (_, false) => Tls::Verified,
-        (_, true) => Tls::Unverified,
-    };
-    let mut builder = client::builder(tls).await.map_err(|error| error.to_string())?;
-    // A proxy would read a plain request, token and all.
-    if tls == Tls::Unused {
-        builder = builder.no_proxy();
-    }
-    let client = builder.redirect(Policy::custom(same_origin)).build();
-
-    let mut config = StreamableHttpClientTransportConfig::with_uri(endpoint.url.as_str());
-    config.auth_header = endpoint.token()?;
-    config.allow_stateless = !needs_session;
-    config.max_json_response_size = LARGEST_MESSAGE;
-    config.max_sse_event_size = LARGEST_MESSAGE;
-    // The binding's `concurrency` is the limit.
-    config.max_concurrent_requests = 1 << 16;
-    let client = client.map_err(|error| text::root_cause(&error))?;
-    Ok(StreamableHttpClientTransport::with_client(client, config))
-}
-
-/// Many servers redirect `/mcp` to `/mcp/`.
-fn same_origin(attempt: Attempt<'_>) -> reqwest::redirect::Action {
-    let keeps_body =
-        matches!(attempt.status(), StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT);
-    let stays = attempt.previous().iter().all(|url| url.origin() == attempt.url().origin());
-    if keeps_body && stays && attempt.previous().len() <= 3 {
-        attempt.follow()
-    } else {
-        attempt.stop()
     }
 }

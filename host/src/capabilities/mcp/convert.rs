@@ -1,7 +1,7 @@
 //! What an upstream answered, in the contract's types.
 
-use rmcp::model::{CallToolResult, ContentBlock, ServerPeerInfo, Tool};
-use serde_json::json;
+use rmcp::model::{CallToolResult, ContentBlock, ServerPeerInfo};
+use serde_json::{Value, json};
 
 use crate::contract::mcp::ServerInfo;
 use crate::contract::{self, Error, ErrorKind, Method, Output};
@@ -20,15 +20,17 @@ pub fn server_info(info: &ServerPeerInfo) -> ServerInfo {
     }
 }
 
-pub fn method(tool: Tool) -> Method {
-    Method {
-        name: tool.name.into_owned(),
-        description: tool.description.unwrap_or_default().into_owned(),
-        input_schema: text::json(&tool.input_schema),
-        output_schema: tool.output_schema.as_ref().map(text::json),
-        annotations: tool.annotations.as_ref().map(text::json),
-        extra: tool.title.map(|title| json!({ "title": title }).to_string()),
-    }
+/// `None` for a tool with no name. One with a wrong schema is passed on, to be withheld alone.
+pub fn method(tool: Value) -> Option<Method> {
+    let json = |key: &str| Some(&tool[key]).filter(|it| !it.is_null()).map(Value::to_string);
+    Some(Method {
+        name: tool["name"].as_str()?.to_owned(),
+        description: tool["description"].as_str().unwrap_or_default().to_owned(),
+        input_schema: json("inputSchema").unwrap_or_else(|| r#"{"type":"object"}"#.into()),
+        output_schema: json("outputSchema"),
+        annotations: json("annotations"),
+        extra: tool["title"].as_str().map(|title| json!({ "title": title }).to_string()),
+    })
 }
 
 pub fn output(result: CallToolResult) -> Result<Output, Error> {

@@ -8,8 +8,8 @@ use rmcp::service::ServiceError;
 use rmcp::transport::DynamicTransportError;
 use rmcp::transport::streamable_http_client::StreamableHttpError;
 
-use super::child::Child;
 use super::grant::{Grant, Transport};
+use crate::capabilities::program::Child;
 use crate::contract::ErrorKind;
 use crate::text;
 
@@ -48,7 +48,14 @@ pub fn was_never_sent(error: &ServiceError) -> bool {
 /// Whether this could be a restarted server refusing a session with 400, as many do, not 404.
 pub fn may_be_lost_session(error: &ServiceError) -> bool {
     match error {
-        ServiceError::McpError(it) => matches!(it.code.0, -32000 | -32001 | -32600),
+        // rmcp hides the status when the body is a JSON-RPC error, so its words must say so.
+        ServiceError::McpError(it) => {
+            let words = it.message.to_lowercase();
+            matches!(it.code.0, -32000 | -32001 | -32600)
+                && ["session id", "session-id", "sessionid", "session not found", "not initialized"]
+                    .iter()
+                    .any(|it| words.contains(it))
+        }
         ServiceError::TransportSend(error) => status(error) == Some(400),
         _ => false,
     }
@@ -78,8 +85,12 @@ pub async fn of_request(
         }
         ServiceError::ResponseTooLarge { max_line_length } => {
             let size = bytesize::ByteSize(*max_line_length as u64);
-            (ErrorKind::Failed, format!("its answer is larger than {size}"))
+            (ErrorKind::Failed, format!("the request ran, but its answer is larger than {size}"))
         }
+        ServiceError::UnexpectedResponse => (
+            ErrorKind::Failed,
+            "the request ran, but its answer is not a result that MCP defines".into(),
+        ),
         other => (ErrorKind::Failed, text::clip(&other.to_string(), 500)),
     }
 }
@@ -88,10 +99,9 @@ pub fn of_transport(error: &DynamicTransportError, grant: &Grant) -> String {
     let Transport::Http(endpoint) = &grant.transport else { return text::root_cause(error) };
     let url = endpoint.shown();
     match (http_error(error), status(error)) {
-        (_, Some(status @ (401 | 403))) => match &endpoint.token_variable {
-            Some(variable) => format!("{url} answered {status}; check the token in {variable}"),
-            None => format!("{url} answered {status}; give it a token with `bearer-token-env`"),
-        },
+        (_, Some(status @ (401 | 403))) => {
+            format!("{url} answered {status}; {}", endpoint.credentials_fix())
+        }
         (Some(HttpError::Client(error)), _) => {
             format!("cannot reach {url}: {}", text::root_cause(error))
         }

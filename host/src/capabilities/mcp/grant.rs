@@ -1,15 +1,14 @@
 //! An upstream as the config describes it.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
-use url::Url;
 use wildmatch::WildMatch;
 
-use crate::capabilities::env;
-use crate::config::{Item, Table};
+use super::endpoint::Endpoint;
+use crate::capabilities::{Program, Tenant};
+use crate::config::{self, Item, Table};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -29,20 +28,6 @@ pub enum Transport {
     Stdio(Program),
 }
 
-pub struct Endpoint {
-    pub url: Url,
-    pub token_variable: Option<String>,
-    pub insecure: bool,
-}
-
-pub struct Program {
-    /// A path, or a bare name to find on `PATH`.
-    pub command: PathBuf,
-    pub args: Vec<String>,
-    pub cwd: PathBuf,
-    pub env: env::Variables,
-}
-
 /// An upstream that a binding was granted.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -53,17 +38,21 @@ pub struct UpstreamSummary {
     pub target: String,
     /// The tools that the binding may use, where it may not use all.
     pub tools: Option<Vec<String>>,
+    /// Whether its program is confined. `None` for an upstream that is not a program.
+    pub confined: Option<bool>,
+    /// What its program may read besides the binding's roots.
+    pub read: Vec<String>,
     /// What the operator should know is outside the boundary.
     pub cautions: Vec<&'static str>,
 }
 
 pub fn read(table: &Item<'_>) -> Option<Vec<Arc<Grant>>> {
     table.entries(|name, item| {
-        if ["url", "command", "args"].contains(&name) {
+        if !item.is_table() {
             return item.reject("name the upstream: put this under [bindings.NAME.mcp.server]");
         }
-        if !crate::config::is_name(name) {
-            return item.reject(crate::config::NAME_RULE);
+        if !config::is_name(name) {
+            return item.reject(config::NAME_RULE);
         }
         item.table(|table| Grant::read(name, table))?.map(Arc::new)
     })
@@ -101,10 +90,17 @@ impl Grant {
         self.tools.as_ref().is_none_or(|globs| globs.iter().any(|glob| glob.matches(tool)))
     }
 
-    pub fn obstacle(&self) -> Option<String> {
+    pub fn program(&self) -> Option<&Program> {
+        match &self.transport {
+            Transport::Stdio(program) => Some(program),
+            Transport::Http(_) => None,
+        }
+    }
+
+    pub fn obstacle(&self, tenant: &Tenant) -> Option<String> {
         let obstacle = match &self.transport {
-            Transport::Http(endpoint) => endpoint.token().err(),
-            Transport::Stdio(program) => program.locate().err(),
+            Transport::Http(endpoint) => endpoint.resolve(tenant).err(),
+            Transport::Stdio(program) => program.obstacle(tenant),
         };
         obstacle.map(|obstacle| format!("upstream `{}`: {obstacle}", self.name))
     }
@@ -114,80 +110,16 @@ impl Grant {
             Transport::Http(it) => {
                 (it.shown(), it.insecure.then_some("TLS certificates are not verified"))
             }
-            Transport::Stdio(it) => {
-                (it.command.display().to_string(), Some("runs unconfined, with this user's rights"))
-            }
+            Transport::Stdio(it) => (it.command.display().to_string(), it.cautions()),
         };
+        let read = self.program().into_iter().flat_map(|program| &program.read);
         UpstreamSummary {
             name: self.name.clone(),
             target,
             tools: self.tools.as_ref().map(|all| all.iter().map(ToString::to_string).collect()),
+            confined: self.program().map(|program| program.confine),
+            read: read.map(|path| path.display().to_string()).collect(),
             cautions: caution.into_iter().collect(),
         }
-    }
-}
-
-impl Endpoint {
-    const KEYS: [&str; 2] = ["bearer-token-env", "insecure"];
-
-    fn read(url: &Item<'_>, table: &mut Table<'_>) -> Option<Self> {
-        let token_variable = table.optional("bearer-token-env", env::read_name);
-        let insecure = table.or_default("insecure", Item::flag);
-        let parsed = Url::parse(url.text()?).ok();
-        let Some(parsed) = parsed.filter(|it| matches!(it.scheme(), "http" | "https")) else {
-            return url.reject(r#"write a URL such as "https://mcp.example.com/mcp""#);
-        };
-        if !parsed.username().is_empty() || parsed.password().is_some() {
-            return url.reject("a password does not belong in the config; use `bearer-token-env`");
-        }
-        Some(Self { url: parsed, token_variable, insecure })
-    }
-
-    /// The URL without its query, where a key may be.
-    pub fn shown(&self) -> String {
-        self.url[..url::Position::AfterPath].to_owned()
-    }
-
-    pub fn token(&self) -> Result<Option<String>, String> {
-        let Some(variable) = &self.token_variable else { return Ok(None) };
-        match std::env::var(variable).unwrap_or_default().trim() {
-            "" => Err(format!(
-                "the variable {variable}, named by `bearer-token-env`, is unset or empty; \
-                 set it where Paddock is started"
-            )),
-            token => Ok(Some(token.to_owned())),
-        }
-    }
-}
-
-impl Program {
-    const KEYS: [&str; 3] = ["args", "cwd", "env"];
-
-    fn read(command: &Item<'_>, table: &mut Table<'_>) -> Option<Self> {
-        let args = table.or_default("args", |list| list.list(Item::string));
-        let cwd = table.optional("cwd", Item::path).unwrap_or_else(|| command.folder());
-        let env = table.or_default("env", env::read);
-        let typed = command.text()?;
-        let is_name = !typed.is_empty() && !typed.contains(std::path::is_separator);
-        let command = if is_name { typed.into() } else { command.path()? };
-        Some(Self { command, args, cwd, env })
-    }
-
-    /// The file to run.
-    pub fn locate(&self) -> Result<PathBuf, String> {
-        if !self.cwd.is_dir() {
-            return Err(format!("its `cwd`, {}, is not a folder", self.cwd.display()));
-        }
-        let own_path = self.env.iter().find(|(name, _)| name == "PATH").map(|it| (&it.1).into());
-        let path = own_path.or_else(|| std::env::var_os("PATH"));
-        which::which_in(&self.command, path, &self.cwd).map_err(|_| {
-            let command = self.command.display().to_string();
-            let fix = if command.contains(' ') {
-                "`command` is the program alone, and its arguments go in `args`"
-            } else {
-                "install it, or give its full path in `command`"
-            };
-            format!("the command `{command}` was not found or cannot be run; {fix}")
-        })
     }
 }

@@ -10,21 +10,21 @@ use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ClientHandler, ErrorData, RoleClient};
 use url::Url;
 
-use crate::capabilities::fs;
+use crate::capabilities::{Tenant, fs};
 
 /// Called when an upstream's tools may differ from those last listed.
 pub type OnToolsChanged = Arc<dyn Fn() + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Handler {
-    pub roots: Vec<fs::Root>,
+    pub tenant: Arc<Tenant>,
     pub on_tools_changed: OnToolsChanged,
 }
 
 impl ClientHandler for Handler {
     fn get_info(&self) -> ClientConfig {
         // Some servers take an empty list of roots as a withdrawal of their own arguments.
-        let capabilities = if self.roots.is_empty() {
+        let capabilities = if self.tenant.grants.fs.is_empty() {
             ClientCapabilities::default()
         } else {
             ClientCapabilities::builder().enable_roots().build()
@@ -41,7 +41,7 @@ impl ClientHandler for Handler {
             let uri = Url::from_file_path(root.host.canonicalize().ok()?).ok()?;
             Some(Root::new(uri).with_name(&root.guest))
         };
-        Ok(ListRootsResult::new(self.roots.iter().filter_map(offer).collect()))
+        Ok(ListRootsResult::new(self.tenant.grants.fs.iter().filter_map(offer).collect()))
     }
 
     async fn on_tool_list_changed(&self, _: NotificationContext<RoleClient>) {

@@ -20,17 +20,14 @@ type Attempt = Shared<BoxFuture<'static, Result<Arc<Connection>, String>>>;
 
 pub struct Upstream {
     pub grant: Arc<Grant>,
-    /// `Binding.upstream`, for the log.
-    label: String,
     handler: Handler,
     attempt: Mutex<Option<Attempt>>,
     closed: CancellationToken,
 }
 
 impl Upstream {
-    pub fn new(binding: &str, grant: Arc<Grant>, handler: Handler) -> Self {
-        let label = format!("{binding}.{}", grant.name);
-        Self { grant, label, handler, attempt: Mutex::default(), closed: CancellationToken::new() }
+    pub fn new(grant: Arc<Grant>, handler: Handler) -> Self {
+        Self { grant, handler, attempt: Mutex::default(), closed: CancellationToken::new() }
     }
 
     pub async fn connection(&self) -> Result<Arc<Connection>, Error> {
@@ -51,11 +48,10 @@ impl Upstream {
     }
 
     fn connect(&self, again: bool) -> Attempt {
-        let (grant, handler, label) =
-            (self.grant.clone(), self.handler.clone(), self.label.clone());
+        let (grant, handler) = (self.grant.clone(), self.handler.clone());
         let closed = self.closed.clone();
         let attempt = async move {
-            let opening = closed.run_until_cancelled(Connection::open(&grant, &handler, &label));
+            let opening = closed.run_until_cancelled(Connection::open(&grant, &handler));
             let connection = opening.await.ok_or("its binding has stopped")??;
             if again {
                 (handler.on_tools_changed)();

@@ -25,14 +25,11 @@ impl HasData for HasNameLookup {
     type Data<'a> = NameLookup<'a>;
 }
 
-pub fn replace_name_lookup<T: 'static>(
+pub fn link<T: 'static>(
     linker: &mut Linker<T>,
     view: fn(&mut T) -> NameLookup<'_>,
 ) -> wasmtime::Result<()> {
-    linker.allow_shadowing(true);
-    ip_name_lookup::add_to_linker::<T, HasNameLookup>(linker, view)?;
-    linker.allow_shadowing(false);
-    Ok(())
+    ip_name_lookup::add_to_linker::<T, HasNameLookup>(linker, view)
 }
 
 impl Gate {

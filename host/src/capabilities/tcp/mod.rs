@@ -14,8 +14,8 @@ use wasmtime_wasi::WasiCtxBuilder;
 use wasmtime_wasi::sockets::SocketAddrUse;
 
 pub use self::grant::Grant;
-pub use self::lookup::replace_name_lookup;
-use super::{Boundary, Call, hosts};
+pub use self::lookup::link;
+use super::{Call, hosts};
 
 /// A guest with a wildcard can resolve names without end; it can always resolve one again.
 const RESOLVED_KEPT: usize = 4096;
@@ -23,14 +23,13 @@ const RESOLVED_KEPT: usize = 4096;
 /// One instance's way out.
 #[derive(Clone)]
 pub struct Gate {
-    boundary: Arc<Boundary>,
     call: Arc<Call>,
     resolved: Arc<Mutex<HashSet<SocketAddr>>>,
 }
 
 impl Gate {
-    pub fn new(boundary: Arc<Boundary>, call: Arc<Call>) -> Self {
-        Self { boundary, call, resolved: Arc::default() }
+    pub fn new(call: Arc<Call>) -> Self {
+        Self { call, resolved: Arc::default() }
     }
 
     pub fn guard(&self, wasi: &mut WasiCtxBuilder) {
@@ -43,7 +42,7 @@ impl Gate {
     }
 
     fn grants(&self) -> &[Grant] {
-        &self.boundary.grants.tcp
+        &self.call.tenant.grants.tcp
     }
 
     fn admits(&self, address: SocketAddr, purpose: SocketAddrUse) -> bool {
@@ -52,7 +51,7 @@ impl Gate {
             // Connecting binds to any address and port first.
             SocketAddrUse::TcpBind if address.ip().is_unspecified() && address.port() == 0 => true,
             _ => {
-                self.call.deny("listening for connections", "no grant allows that");
+                self.call.deny("listening for connections", "", "no grant allows that");
                 false
             }
         }
@@ -60,6 +59,7 @@ impl Gate {
 
     fn may_connect(&self, address: SocketAddr) -> bool {
         let address = SocketAddr::new(address.ip().to_canonical(), address.port());
+        self.call.conduct(|it| it.used_network = true);
         let host = hosts::from_address(address.ip());
         let names_it = |it: &Grant| it.port == address.port() && it.host.reach(&host).is_some();
         let allowed = self.grants().iter().any(names_it) || self.resolved.lock().contains(&address);
@@ -96,6 +96,6 @@ impl Gate {
     }
 
     fn deny(&self, action: &str, wanted: &str) {
-        self.call.deny(action, self.call.line_allowing("", "tcp", self.grants(), wanted));
+        self.call.deny(action, "", self.call.line_allowing("", "tcp", self.grants(), wanted));
     }
 }

@@ -9,17 +9,25 @@ use serde_json::{Map, Value, json};
 type Object = Map<String, Value>;
 
 /// References can multiply a schema's size at every level.
-const MOST_SUBSCHEMAS: usize = 5000;
+const LARGEST: usize = 256 << 10;
 const DEEPEST: usize = 24;
 
-pub fn rewrite(schema: &Value) -> Object {
-    Rewriter { root: schema, open: vec!["#"], written: 0, depth: 0, cuts: 0 }.schema(schema)
+pub struct Rewritten {
+    pub schema: Object,
+    /// Whether a reference was left out.
+    pub is_looser: bool,
+}
+
+pub fn rewrite(schema: &Value) -> Rewritten {
+    let mut rewriter = Rewriter { root: schema, open: vec!["#"], written: 0, depth: 0, cuts: 0 };
+    Rewritten { schema: rewriter.schema(schema), is_looser: rewriter.cuts > 0 }
 }
 
 struct Rewriter<'a> {
     root: &'a Value,
     /// The references being written out, to tell when one leads to itself.
     open: Vec<&'a str>,
+    /// About how many bytes.
     written: usize,
     depth: usize,
     /// How many references were left out, allowing any value in their place.
@@ -28,7 +36,7 @@ struct Rewriter<'a> {
 
 impl<'a> Rewriter<'a> {
     fn schema(&mut self, schema: &'a Value) -> Object {
-        self.written += 1;
+        self.written += 32;
         let Value::Object(keywords) = schema else {
             let nothing = (schema == false).then(|| ("not".to_owned(), json!({})));
             return nothing.into_iter().collect();
@@ -62,12 +70,19 @@ impl<'a> Rewriter<'a> {
             ("$ref" | "$defs" | "definitions" | "$id" | "$anchor" | "$dynamicAnchor", _) => {
                 return None;
             }
-            ("$dynamicRef" | "$recursiveRef", _) => {
+
+            // What these allow depends on parts that may be moved or left out.
+            (
+                "$dynamicRef"
+                | "$recursiveRef"
+                | "unevaluatedProperties"
+                | "unevaluatedItems"
+                | "dependencies",
+                _,
+            ) => {
                 self.cuts += 1;
                 return None;
             }
-            // What these allow depends on references, and on alternatives at the top.
-            ("unevaluatedProperties" | "unevaluatedItems", _) => return None,
             // Rust's integer types, which clients warn of. The bounds say the same.
             ("format", Value::String(format)) if format.starts_with("uint") => return None,
             ("additionalProperties" | "additionalItems", Value::Bool(_)) => value.clone(),
@@ -89,12 +104,15 @@ impl<'a> Rewriter<'a> {
                 | "else",
                 _,
             ) => self.schema(value).into(),
-            _ => value.clone(),
+            _ => {
+                self.written += crate::text::json(value).len();
+                value.clone()
+            }
         })
     }
 
     fn reference(&mut self, reference: &'a str) -> Object {
-        let affordable = self.written < MOST_SUBSCHEMAS && self.depth < DEEPEST;
+        let affordable = self.written < LARGEST && self.depth < DEEPEST;
         let target = reference
             .strip_prefix('#')
             .filter(|_| affordable && !self.open.contains(&reference))
@@ -188,7 +206,7 @@ mod tests {
     use super::*;
 
     fn portable(schema: Value) -> Value {
-        as_one_object(rewrite(&schema)).into()
+        as_one_object(rewrite(&schema).schema).into()
     }
 
     #[test]
@@ -245,6 +263,6 @@ mod tests {
         };
         let schema =
             json!({ "$ref": "#/$defs/0", "$defs": (0..60).map(level).collect::<Object>() });
-        assert!(portable(schema).to_string().len() < 200_000);
+        assert!(portable(schema).to_string().len() < 2 * LARGEST);
     }
 }

@@ -11,13 +11,14 @@ use crate::sandbox::{Instance, Terms};
 use crate::services::error::{CallError, CallErrorKind};
 use crate::services::identity::Lifetime;
 use crate::services::slot::{Initialization, Slot};
-use crate::services::surface::Declaration;
-use crate::task;
+
+use crate::{task, text};
 
 /// How long a stateless service keeps the extra instances that a burst made.
 const SPARE_LIFE: Duration = Duration::from_secs(60);
 /// How long closing waits for calls under way, and then again for the stop exports.
 const CLOSING_PATIENCE: Duration = Duration::from_secs(2);
+const RETRY_PATIENCE: Duration = Duration::from_secs(3);
 
 impl Service {
     /// Initializes the session's slot now, unless it already is.
@@ -32,7 +33,7 @@ impl Service {
             let _turn = turn;
             let first = slot.first_initialization.lock().await;
             if slot.initialization() != Initialization::Completed {
-                this.check_in(&slot, this.initialize_first(&slot, &caller).await?);
+                this.check_in(&slot, &caller, this.initialize_first(&slot, &caller).await?);
             }
             drop(first);
             Ok(())
@@ -45,6 +46,16 @@ impl Service {
         if self.initialization(caller).0 != Initialization::Failed {
             let _ = self.initialize(caller).await;
         }
+    }
+
+    /// For a call to a slot that has failed. It need not wait out a retry that hangs as before.
+    pub async fn retry_briefly(
+        self: &Arc<Self>,
+        slot: &Slot,
+        caller: &Arc<Caller>,
+    ) -> Result<(), CallError> {
+        let retried = tokio::time::timeout(RETRY_PATIENCE, self.initialize(caller)).await;
+        retried.unwrap_or_else(|_| slot.failure().map_or(Ok(()), Err))
     }
 
     /// After a failure to initialize, goes on trying, ever more slowly.
@@ -60,7 +71,7 @@ impl Service {
     /// An initialized instance, for one who holds a turn.
     pub async fn check_out(
         self: &Arc<Self>,
-        slot: &Slot,
+        slot: &Arc<Slot>,
         caller: &Arc<Caller>,
     ) -> Result<Instance, CallError> {
         match slot.take() {
@@ -72,7 +83,7 @@ impl Service {
 
     async fn replenish(
         self: &Arc<Self>,
-        slot: &Slot,
+        slot: &Arc<Slot>,
         caller: &Arc<Caller>,
     ) -> Result<Instance, CallError> {
         let first = slot.first_initialization.lock().await;
@@ -89,7 +100,7 @@ impl Service {
     /// Makes the instance that decides the slot's initialization state and its methods.
     async fn initialize_first(
         self: &Arc<Self>,
-        slot: &Slot,
+        slot: &Arc<Slot>,
         caller: &Arc<Caller>,
     ) -> Result<Instance, CallError> {
         if let Some(error) = slot.fresh_failure() {
@@ -100,15 +111,14 @@ impl Service {
         }
 
         let attempt = async {
-            if let Some(obstacle) = self.settings.grants.obstacles().into_iter().next() {
+            if let Some(obstacle) = self.tenant.obstacles().into_iter().next() {
                 return Err(CallError::new(CallErrorKind::Unavailable, obstacle));
             }
             let mut instance = self.initialized_instance(slot, caller).await?;
-            match self.read_surface(&mut instance, slot, caller).await {
-                Err(reason) if !instance.is_alive() => {
-                    Err(CallError::new(CallErrorKind::Crashed, reason))
-                }
-                _ => Ok(instance),
+            self.read_surface(&mut instance, slot, caller).await;
+            match self.last_error().filter(|_| !instance.is_alive()) {
+                Some(reason) => Err(CallError::new(CallErrorKind::Crashed, reason)),
+                None => Ok(instance),
             }
         };
         let outcome = attempt.await;
@@ -124,40 +134,29 @@ impl Service {
 
     async fn initialized_instance(
         &self,
-        slot: &Slot,
+        slot: &Arc<Slot>,
         caller: &Arc<Caller>,
     ) -> Result<Instance, CallError> {
-        let mut instance =
-            Instance::new(&self.loaded.code, &slot.boundary, &self.settings.limits).await?;
-        let error = match instance.initialize(housekeeping(slot, caller)).await {
-            Ok(Ok(())) => return Ok(instance),
-            Ok(Err(error)) => CallError { kind: CallErrorKind::Unavailable, ..error.into() },
-            Err(fault) => fault.into(),
+        let mut instance = Instance::new(&self.loaded.code, &slot.boundary).await?;
+        let mut record = self.audit.begin(caller, self.settings.name(), "(initialize)");
+        let outcome = match instance.initialize(slot.housekeeping(caller)).await {
+            Ok(outcome) => outcome.map_err(CallError::from),
+            Err(fault) => Err(fault.into()),
         };
-        Err(error.within("initialize failed").with_denials(instance.last_call().denials()))
-    }
-
-    /// Reads the methods and instructions again. After a failure the old ones stay.
-    pub async fn read_surface(
-        self: &Arc<Self>,
-        instance: &mut Instance,
-        slot: &Slot,
-        caller: &Arc<Caller>,
-    ) -> Result<(), String> {
-        let terms = housekeeping(slot, caller);
-        let declaration = Declaration::read(instance, self.identity(), &terms, true).await;
-        self.adopt(declaration.inspect_err(|reason| self.note_error(reason.clone()))?).await;
-        Ok(())
-    }
-
-    /// For one who holds a turn.
-    pub(super) async fn refresh(self: &Arc<Self>, slot: &Arc<Slot>, caller: &Arc<Caller>) {
-        if slot.initialization() == Initialization::Completed
-            && let Ok(mut instance) = self.check_out(slot, caller).await
-        {
-            let _ = self.read_surface(&mut instance, slot, caller).await;
-            self.check_in(slot, instance);
+        if let Err(error) = &outcome {
+            error.suggest_files(instance.last_call(), "{}");
         }
+        record.conduct = instance.last_call().take_conduct();
+        record.conclude_quietly(&outcome);
+        self.note_warnings("initialize", &record.conduct);
+
+        outcome.map(|()| instance).map_err(|mut error| {
+            error = error.explained_by(&record.conduct).redacted(&self.tenant);
+            error.message = format!("initialize failed: {}", text::clip(&error.message, 8192));
+            // Whatever the cause, to a caller it is the binding that is not working.
+            error.kind = CallErrorKind::Unavailable;
+            error
+        })
     }
 
     /// Whether an instance's memory holds anything that a later call relies on.
@@ -166,47 +165,59 @@ impl Service {
     }
 
     /// Keeps an instance for the next call, if it survived.
-    pub fn check_in(self: &Arc<Self>, slot: &Arc<Slot>, instance: Instance) {
+    pub fn check_in(self: &Arc<Self>, slot: &Arc<Slot>, caller: &Arc<Caller>, instance: Instance) {
         if !instance.is_alive() {
             if self.keeps_state() {
                 slot.set_initialization(self.first_state());
+                if self.auto_initialize {
+                    self.restart(caller.clone());
+                }
             }
         } else if slot.put(instance) > 1 && slot.begin_trimming() {
             tokio::spawn(self.clone().trim(slot.clone()));
         }
     }
 
+    fn restart(self: &Arc<Self>, caller: Arc<Caller>) {
+        let this = self.clone();
+        tokio::spawn(async move {
+            this.first_attempt(&caller).await;
+            this.keep_initializing(caller).await;
+        });
+    }
+
     async fn trim(self: Arc<Self>, slot: Arc<Slot>) {
         while slot.closing.run_until_cancelled(tokio::time::sleep(SPARE_LIFE)).await.is_some() {
             let (cold, more) = slot.take_cold(SPARE_LIFE);
-            join_all(cold.into_iter().map(|instance| self.retire(instance))).await;
+            join_all(cold.into_iter().map(|instance| self.retire(instance, &slot.opener))).await;
             if !more {
                 return;
             }
         }
     }
 
-    pub async fn retire(&self, instance: Instance) {
-        if self.identity().offers_stop
-            && instance.is_alive()
-            && let Err(fault) = instance.stop().await
-        {
-            self.note_error(format!("stop failed: {fault}"));
+    pub async fn retire(&self, mut instance: Instance, caller: &Arc<Caller>) {
+        if !self.identity().offers_stop || !instance.is_alive() {
+            return;
+        }
+        let mut record = self.audit.begin(caller, self.settings.name(), "(stop)");
+        let stopped =
+            instance.stop(Terms { caller: Some(caller.clone()), ..Terms::default() }).await;
+        record.conduct = instance.last_call().take_conduct();
+        let stopped = stopped.map_err(CallError::from);
+        record.conclude_quietly(&stopped);
+        if let Err(error) = stopped {
+            self.note_error(format!("stop failed: {error}"));
         }
     }
 
     pub(super) async fn close(&self, slot: Arc<Slot>) {
         let instances = slot.drain(CLOSING_PATIENCE).await;
-        let stopping = join_all(instances.into_iter().map(|instance| self.retire(instance)));
+        let stopping =
+            join_all(instances.into_iter().map(|instance| self.retire(instance, &slot.opener)));
         if tokio::time::timeout(CLOSING_PATIENCE, stopping).await.is_err() {
             self.note_error("stop took too long, and was cut short".into());
         }
         slot.boundary.close().await;
     }
-}
-
-/// Initializing and listing serve every caller, so only the slot's end cancels them.
-fn housekeeping(slot: &Slot, caller: &Arc<Caller>) -> Terms {
-    let cancel = Some(slot.closing.clone());
-    Terms { caller: Some(caller.clone()), cancel, grace: Some(Duration::from_millis(100)) }
 }

@@ -1,31 +1,31 @@
 //! A binding's service, once discovered: what it offers, and the slots that its instances live in.
 
 mod instances;
+mod refresh;
 
-use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::collections::{BTreeMap, HashMap};
+
 use std::sync::{Arc, Weak};
-use std::time::Duration;
 
 use futures::future::join_all;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
+use super::audit::Audit;
+use super::binding::Commons;
 use super::catalog::Catalog;
 use super::component::Loaded;
 use super::identity::{Identity, Lifetime};
 use super::memo::Memo;
 use super::settings::Settings;
 use super::slot::{Initialization, Slot};
-use super::surface::{Declaration, Surface};
-use crate::capabilities::{Boundary, Caller};
-use crate::task;
-
-/// Gathers an upstream's change notices, which come in bursts.
-const REFRESH_DELAY: Duration = Duration::from_millis(200);
+use super::surface::Surface;
+use crate::capabilities::{Boundary, Caller, Conduct, Tenant};
 
 pub struct Service {
     pub settings: Arc<Settings>,
+    pub tenant: Arc<Tenant>,
+    pub audit: Arc<Audit>,
     pub loaded: Arc<Loaded>,
     pub lifetime: Lifetime,
     pub auto_initialize: bool,
@@ -37,6 +37,8 @@ pub struct Service {
     surface: Mutex<Arc<Surface>>,
     slots: Mutex<Slots>,
     last_error: Mutex<Option<String>>,
+    /// What the guest last warned of in `initialize` and in `methods`.
+    warnings: Mutex<BTreeMap<&'static str, Vec<String>>>,
 }
 
 #[derive(Default)]
@@ -50,10 +52,11 @@ impl Service {
     /// Puts the service's tools in the catalog. It makes no instance.
     pub fn publish(
         settings: Arc<Settings>,
+        tenant: Arc<Tenant>,
         loaded: Arc<Loaded>,
         surface: Surface,
         memo: Memo,
-        catalog: Arc<Catalog>,
+        commons: &Commons,
     ) -> Arc<Self> {
         let (identity, surface) = (&loaded.identity, Arc::new(surface));
         let service = Arc::new(Self {
@@ -62,8 +65,11 @@ impl Service {
             concurrency: if identity.stateless { settings.concurrency } else { 1 },
             published: Instant::now(),
             settings,
+            tenant,
             loaded,
-            catalog,
+            audit: commons.audit.clone(),
+            catalog: commons.catalog.clone(),
+            warnings: Mutex::default(),
             memo,
             surface: Mutex::new(surface.clone()),
             slots: Mutex::default(),
@@ -98,25 +104,24 @@ impl Service {
         self.last_error.lock().clone()
     }
 
-    pub fn note_error(&self, error: String) {
-        log::warn!("[{}] {error}", self.settings.name());
-        *self.last_error.lock() = Some(error);
+    pub fn note_error(&self, mut error: String) {
+        self.tenant.redact(&mut error);
+        let mut last = self.last_error.lock();
+        if last.as_ref() != Some(&error) {
+            log::warn!("[{}] {error}", self.settings.name());
+        }
+        *last = Some(error);
     }
 
-    async fn adopt(self: &Arc<Self>, declaration: Declaration) {
-        if declaration.digest() == self.surface().digest {
-            return;
-        }
-        let this = self.clone();
-        let surface = task::blocking(move || {
-            let surface = declaration.check(this.identity(), &this.settings);
-            this.memo.remember(&surface);
-            Arc::new(surface)
-        });
-        let surface = surface.await;
-        let mut current = self.surface.lock();
-        self.catalog.replace(self, Some(&current), &surface);
-        *current = surface;
+    pub fn warnings(&self) -> Vec<String> {
+        let mut all: Vec<_> = self.warnings.lock().values().flatten().cloned().collect();
+        all.sort();
+        all.dedup();
+        all
+    }
+
+    fn note_warnings(&self, stage: &'static str, conduct: &Conduct) {
+        self.warnings.lock().insert(stage, conduct.warnings.clone());
     }
 
     fn slot_key(&self, caller: &Caller) -> Option<u64> {
@@ -135,10 +140,15 @@ impl Service {
         }
         let slot = slots.open.entry(self.slot_key(caller)).or_insert_with(|| {
             Arc::new_cyclic(|slot| {
-                let Settings { profile, grants, .. } = &*self.settings;
-                let on_change = Arc::new(self.refresher(slot.clone(), caller.clone()));
-                let boundary = Boundary::new(profile.clone(), grants.clone(), on_change);
-                Slot::new(boundary, self.concurrency, self.first_state())
+                let (service, slot, opener) =
+                    (Arc::downgrade(self), Weak::clone(slot), caller.clone());
+                let on_tools_changed = move || {
+                    if let Some((service, slot)) = service.upgrade().zip(slot.upgrade()) {
+                        service.refresh_soon(&slot, &opener);
+                    }
+                };
+                let boundary = Boundary::new(self.tenant.clone(), Arc::new(on_tools_changed));
+                Slot::new(boundary, caller.clone(), self.concurrency, self.first_state())
             })
         });
         Some(slot.clone())
@@ -149,26 +159,6 @@ impl Service {
         match self.slots.lock().open.get(&self.slot_key(caller)) {
             Some(slot) => (slot.initialization(), slot.failure().map(|error| error.to_string())),
             None => (self.first_state(), None),
-        }
-    }
-
-    fn refresher(self: &Arc<Self>, slot: Weak<Slot>, caller: Arc<Caller>) -> impl Fn() + use<> {
-        let (service, scheduled) = (Arc::downgrade(self), Arc::new(AtomicBool::new(false)));
-        move || {
-            if scheduled.swap(true, Ordering::SeqCst) {
-                return;
-            }
-            let (service, slot) = (service.clone(), slot.clone());
-            let (scheduled, caller) = (scheduled.clone(), caller.clone());
-            tokio::spawn(async move {
-                tokio::time::sleep(REFRESH_DELAY).await;
-                let (Some(service), Some(slot)) = (service.upgrade(), slot.upgrade()) else {
-                    return;
-                };
-                let Ok(_turn) = slot.turn().await else { return };
-                scheduled.store(false, Ordering::SeqCst);
-                service.refresh(&slot, &caller).await;
-            });
         }
     }
 

@@ -1,5 +1,7 @@
 //! Filesystem roots. A guest holds a handle to each, and no path leads out of a handle.
 
+mod denials;
+
 use std::collections::HashSet;
 use std::io;
 use std::path::PathBuf;
@@ -7,7 +9,9 @@ use std::path::PathBuf;
 use serde::Serialize;
 use wasmtime_wasi::{FsPerms, WasiCtxBuilder};
 
+pub use self::denials::{Handles, link};
 use crate::config::{Item, Table};
+use crate::text;
 
 /// A folder that a binding was granted.
 #[derive(Clone, Debug, Serialize)]
@@ -53,6 +57,17 @@ impl Root {
         let host = host?;
         let guest = guest.unwrap_or_else(|| plain_path(&host.to_string_lossy()));
         Some(Self { host, guest, write })
+    }
+
+    /// `writable` or `read-only`.
+    pub fn access(&self) -> &'static str {
+        if self.write { "writable" } else { "read-only" }
+    }
+
+    fn as_toml(&self) -> String {
+        let (host, guest) = (text::json(&self.host.to_string_lossy()), text::json(&self.guest));
+        let guest = if guest == host { String::new() } else { format!(", guest = {guest}") };
+        format!("{{ host = {host}{guest}{} }}", if self.write { ", write = true" } else { "" })
     }
 
     pub(super) fn obstacle(&self) -> Option<String> {

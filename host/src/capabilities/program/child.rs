@@ -1,18 +1,19 @@
-//! The program behind a stdio upstream.
+//! A program that is running.
 
 use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::io::AsyncReadExt;
-use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 use tokio::sync::watch;
 use tokio::time::timeout;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::grant::Program;
+use super::Program;
+use crate::capabilities::Tenant;
 use crate::capabilities::log::{Log, Stream};
-use crate::os::{self, ProcessGroup};
+use crate::os::ProcessGroup;
 
 /// How long a program has to end after its input closes, and again after it is asked to.
 const GRACE: Duration = Duration::from_millis(500);
@@ -25,23 +26,14 @@ pub struct Child {
 }
 
 impl Child {
-    /// `label` is the name that its standard error is logged under.
+    /// `name` is what the binding calls it.
     pub fn spawn(
         program: &Program,
-        label: &str,
+        tenant: &Arc<Tenant>,
+        name: &str,
     ) -> Result<(Self, ChildStdout, ChildStdin), String> {
-        let inherited =
-            os::BASE_VARIABLES.iter().filter_map(|it| Some((it, std::env::var_os(it)?)));
-        let mut command = Command::new(program.locate()?);
-        command
-            .args(&program.args)
-            .current_dir(&program.cwd)
-            .env_clear()
-            .envs(inherited)
-            .envs(program.env.iter().cloned())
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+        let (mut command, quarters) = program.prepare(tenant, name)?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (group, mut process) = ProcessGroup::spawn(&mut command)
             .map_err(|error| format!("cannot start `{}`: {error}", program.command.display()))?;
 
@@ -49,7 +41,7 @@ impl Child {
         let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
             unreachable!("all three streams were piped")
         };
-        let log = Arc::new(Log::new(label));
+        let log = Arc::new(Log::new(tenant, format!("{}.{name}", tenant.profile.name)));
         let drained = tokio::spawn(drain(stderr, log.clone()));
         let stop = CancellationToken::new();
         let (report, ended) = watch::channel(None);
@@ -58,6 +50,7 @@ impl Child {
             let status = supervising.await;
             let _ = timeout(GRACE, drained).await;
             let how = status.map_or("was killed".into(), |status| format!("ended ({status})"));
+            crate::task::blocking(|| drop(quarters)).await;
             report.send_replace(Some(how));
         });
         Ok((Self { log, ended, stop: stop.drop_guard() }, stdout, stdin))

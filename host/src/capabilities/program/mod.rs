@@ -1,0 +1,186 @@
+//! A native program that the host starts for a binding, confined to that binding's boundary.
+
+mod child;
+mod installation;
+mod quarters;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use tokio::process::Command;
+
+pub use self::child::Child;
+use self::quarters::Quarters;
+use super::secrets::Text;
+use super::{Tenant, env};
+use crate::config::{Item, Table};
+use crate::os::{self, Confinement};
+
+/// Where TLS libraries look for certificates. A program with the network gets the host's.
+const CERTIFICATE_VARIABLES: [&str; 4] =
+    ["NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "SSL_CERT_DIR", "SSL_CERT_FILE"];
+
+pub struct Program {
+    /// A path, or a bare name to find on `PATH`.
+    pub command: PathBuf,
+    args: Vec<Text>,
+    pub cwd: PathBuf,
+    env: Vec<(String, Text)>,
+    pub confine: bool,
+    /// Files and folders that it may read, besides the binding's roots.
+    pub read: Vec<PathBuf>,
+    pub network: bool,
+    /// The config's folder, which is the user's own and never part of an installation.
+    workspace: PathBuf,
+}
+
+impl Program {
+    pub(super) const KEYS: [&str; 6] = ["args", "cwd", "env", "confine", "read", "network"];
+
+    pub(super) fn read(command: &Item<'_>, table: &mut Table<'_>) -> Option<Self> {
+        let args = table.or_default("args", |list| list.list(Text::read));
+        let cwd = table.optional("cwd", Item::path).unwrap_or_else(|| command.folder());
+        let env = table.or_default("env", |table| env::read(table, Text::read));
+        let confine = table.optional("confine", Item::flag).unwrap_or(true);
+        let read = table.or_default("read", |list| list.list(Item::path));
+        let network = table.optional("network", Item::flag);
+        if !confine && network == Some(false) {
+            table.item().reject::<()>("`network = false` cannot be kept with `confine = false`");
+        }
+        let typed = command.text()?;
+        let is_name = !typed.is_empty() && !typed.contains(std::path::is_separator);
+        Some(Self {
+            command: if is_name { typed.into() } else { command.path()? },
+            network: network.unwrap_or(!confine),
+            workspace: command.folder(),
+            args,
+            cwd,
+            env,
+            confine,
+            read,
+        })
+    }
+
+    fn search_path(&self) -> Option<OsString> {
+        let own = self.env.iter().find(|(name, _)| name == "PATH").and_then(|it| it.1.plain());
+        own.map(Into::into).or_else(|| std::env::var_os("PATH"))
+    }
+
+    fn which(&self, command: impl AsRef<std::ffi::OsStr>) -> Option<PathBuf> {
+        which::which_in(command, self.search_path(), &self.cwd).ok()
+    }
+
+    /// The file to run.
+    fn locate(&self) -> Result<PathBuf, String> {
+        if !self.cwd.is_dir() {
+            return Err(format!("its `cwd`, {}, is not a folder", self.cwd.display()));
+        }
+        self.which(&self.command).ok_or_else(|| {
+            let command = self.command.display().to_string();
+            let fix = if command.contains(' ') {
+                "`command` is the program alone, and its arguments go in `args`"
+            } else {
+                "install it, or give its full path in `command`"
+            };
+            format!("the command `{command}` was not found or cannot be run; {fix}")
+        })
+    }
+
+    /// What would keep it from starting, with the fix.
+    pub(super) fn obstacle(&self, tenant: &Tenant) -> Option<String> {
+        let mut texts = self.args.iter().chain(self.env.iter().map(|(_, value)| value));
+        self.locate()
+            .err()
+            .or_else(|| texts.find_map(|text| tenant.resolve(text).err()))
+            .or_else(|| self.confine.then(Confinement::check)?.err().map(cannot_confine))
+    }
+
+    /// What the operator should know is outside the boundary.
+    pub(super) fn cautions(&self) -> Option<&'static str> {
+        match (self.confine, self.network) {
+            (false, _) => Some("UNCONFINED: it has all of this user's rights"),
+            (true, true) => Some("it has the whole network, local addresses included"),
+            (true, false) => None,
+        }
+    }
+
+    /// The command to run, and the private folders that must outlive it.
+    fn prepare(&self, tenant: &Tenant, name: &str) -> Result<(Command, Option<Quarters>), String> {
+        let certificates = CERTIFICATE_VARIABLES.iter().filter(|_| self.network);
+        let inherited = os::BASE_VARIABLES.iter().chain(certificates);
+        let mut command = Command::new(self.locate()?);
+        command.current_dir(&self.cwd).env_clear();
+        command.envs(inherited.filter_map(|name| Some((name, std::env::var_os(name)?))));
+
+        let quarters =
+            self.confine.then(|| self.confine(&mut command, tenant, name)).transpose()?;
+        for argument in &self.args {
+            command.arg(tenant.resolve(argument)?);
+        }
+        for (name, value) in &self.env {
+            command.env(name, tenant.resolve(value)?);
+        }
+        Ok((command, quarters))
+    }
+
+    fn confine(
+        &self,
+        command: &mut Command,
+        tenant: &Tenant,
+        name: &str,
+    ) -> Result<Quarters, String> {
+        let quarters = Quarters::open(&tenant.folder.join("programs").join(name), &self.read)
+            .map_err(|error| format!("cannot make its private home: {error}"))?;
+        command.env("HOME", &quarters.home).env("TMPDIR", quarters.temp());
+
+        let (writable, read_only): (Vec<_>, Vec<_>) =
+            tenant.grants.fs.iter().partition(|it| it.write);
+        let confinement = Confinement {
+            read: read_only.iter().map(|root| root.host.clone()).chain(self.readable()).collect(),
+            write: writable.iter().map(|root| root.host.clone()).collect(),
+            own: vec![quarters.home.clone(), quarters.temp().to_owned()],
+            network: self.network,
+        };
+        confinement.apply(command).map_err(cannot_confine)?;
+        Ok(quarters)
+    }
+
+    /// All that it may read when confined, besides the binding's roots and its private folders.
+    pub fn readable(&self) -> Vec<PathBuf> {
+        let certificates = CERTIFICATE_VARIABLES.iter().filter(|_| self.network);
+        let certificates = certificates.filter_map(|name| Some(std::env::var_os(name)?.into()));
+        let system = Confinement::system_paths().chain(certificates);
+        system.chain(self.installation()).chain(self.read.iter().cloned()).collect()
+    }
+
+    /// What to tell someone whose error sounds like the confinement's doing.
+    pub(super) fn hint(&self, error: &str, table: &str) -> Option<String> {
+        const REFUSALS: [&str; 9] = [
+            "eacces",
+            "eperm",
+            "permission denied",
+            "not permitted",
+            "eai_again",
+            "enotfound",
+            "name resolution",
+            "fetch failed",
+            "cannot find module",
+        ];
+        let error = error.to_lowercase();
+        let network = if self.network { "" } else { ", or `network = true` for the network" };
+        (self.confine && REFUSALS.iter().any(|words| error.contains(words))).then(|| {
+            format!(
+                "The program is confined to its binding's roots and its own installation. To let it \
+                 read more, set under [{table}] `read = [\"PATH\"]`{network}; to let it write, add \
+                 a root with `write = true` to the binding's `fs`."
+            )
+        })
+    }
+}
+
+fn cannot_confine(reason: String) -> String {
+    format!(
+        "this system cannot confine its program ({reason}); to run it with all of your own rights, \
+         set `confine = false`"
+    )
+}

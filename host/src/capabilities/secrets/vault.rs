@@ -1,0 +1,66 @@
+//! Reads a binding's secrets when they are needed, and remembers each so that it can be redacted.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::grant::Source;
+use super::redact::Redactor;
+use super::store::{LARGEST_VALUE, SecretError, SecretStore, trimmed};
+
+#[derive(Default)]
+pub struct Vault {
+    pub store: SecretStore,
+    /// Every value read so far. One that has been replaced may still be valid somewhere.
+    seen: Mutex<(Vec<String>, Option<Arc<Redactor>>)>,
+}
+
+impl Vault {
+    pub fn new(store: SecretStore) -> Self {
+        Self { store, seen: Mutex::default() }
+    }
+
+    /// Reads it afresh, so that a new value needs no restart. The error gives the fix.
+    pub fn value(&self, source: &Source) -> Result<String, String> {
+        let value = match source {
+            Source::Variable(name) => std::env::var(name).unwrap_or_default(),
+            Source::File(path) => std::fs::File::open(path)
+                .and_then(|file| std::io::read_to_string(file.take(2 * LARGEST_VALUE as u64)))
+                .map_err(|error| format!("cannot read a secret from {source}: {error}"))?,
+            Source::Store(name) => match self.store.get(name) {
+                Err(SecretError::NotSet(_)) => String::new(),
+                read => read.map_err(|error| error.to_string())?,
+            },
+        };
+        match (trimmed(&value), source) {
+            ("", Source::Variable(_)) => {
+                Err(format!("{source} is unset or empty; set it where Paddock is started"))
+            }
+            ("", Source::File(_)) => Err(format!("{source} is empty; put the secret in it")),
+            ("", Source::Store(name)) => {
+                Err(format!("{source} is not set; run `paddock secret set {name}`"))
+            }
+            (value, _) if value.len() > LARGEST_VALUE => {
+                Err(format!("{source} is larger than 64 KiB"))
+            }
+            (value, _) => {
+                self.remember(value);
+                Ok(value.to_owned())
+            }
+        }
+    }
+
+    pub fn remember(&self, secret: &str) {
+        let (values, redactor) = &mut *self.seen.lock();
+        if !values.iter().any(|value| value == secret) {
+            values.push(secret.to_owned());
+            *redactor = Some(Arc::new(Redactor::new(values)));
+        }
+    }
+
+    /// `None` while there is nothing to redact.
+    pub fn redactor(&self) -> Option<Arc<Redactor>> {
+        self.seen.lock().1.clone()
+    }
+}

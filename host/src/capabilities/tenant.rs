@@ -1,0 +1,53 @@
+//! A binding as its capabilities see it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::log::Budget;
+use super::secrets::{SecretStore, Vault};
+use super::{Grants, Limits, Profile};
+
+/// What all of a binding's instances and sessions have in common.
+#[derive(Default)]
+pub struct Tenant {
+    pub profile: Arc<Profile>,
+    pub grants: Arc<Grants>,
+    pub limits: Limits,
+    pub(super) vault: Vault,
+    pub(super) log_budget: Budget,
+    /// For what the host keeps on the binding's behalf. It may not exist yet.
+    pub(super) folder: PathBuf,
+}
+
+impl Tenant {
+    pub fn new(
+        profile: Arc<Profile>,
+        grants: Arc<Grants>,
+        limits: Limits,
+        store: SecretStore,
+        folder: PathBuf,
+    ) -> Arc<Self> {
+        let vault = Vault::new(store);
+        Arc::new(Self { profile, grants, limits, vault, log_budget: Budget::default(), folder })
+    }
+
+    /// One that was granted nothing.
+    pub fn sealed(profile: Arc<Profile>, limits: Limits) -> Arc<Self> {
+        Arc::new(Self { profile, limits, ..Self::default() })
+    }
+
+    /// What this machine lacks for the grants to work, each with its fix. It starts nothing.
+    pub fn obstacles(&self) -> Vec<String> {
+        let Grants { fs, secrets, mcp, .. } = &*self.grants;
+        let roots = fs.iter().filter_map(super::Root::obstacle);
+        let secrets = secrets.iter().filter_map(|secret| {
+            Some(format!("secrets.{}: {}", secret.name, self.vault.value(&secret.source).err()?))
+        });
+        roots.chain(secrets).chain(mcp.iter().filter_map(|it| it.obstacle(self))).collect()
+    }
+
+    /// Takes the binding's secrets out of an error.
+    pub fn redact(&self, message: &mut String) {
+        self.vault.redactor().inspect(|redactor| redactor.message(message));
+    }
+}
