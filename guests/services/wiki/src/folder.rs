@@ -20,13 +20,21 @@ impl Folder {
     }
 
     /// Every article's file, relative to the root, in order.
+    pub fn list(&self) -> Vec<String> {
+        self.survey().0
+    }
+
+    /// The same, and the folders that could not be read.
     ///
     /// Links to folders are not followed, so a loop of them is harmless.
-    pub fn list(&self) -> Vec<String> {
-        let mut files = Vec::new();
+    pub fn survey(&self) -> (Vec<String>, Vec<String>) {
+        let (mut files, mut unreadable) = (Vec::new(), Vec::new());
         let mut folders = vec![String::new()];
         while let Some(folder) = folders.pop() {
-            let entries = entries(&self.root.join(&folder)).unwrap_or_default();
+            let Ok(entries) = entries(&self.root.join(&folder)) else {
+                unreadable.push(format!("./{folder}"));
+                continue;
+            };
             for entry in entries.iter().filter(|entry| !is_hidden(&entry.name)) {
                 let path = format!("{folder}{}", entry.name);
                 if entry.is_folder {
@@ -37,7 +45,7 @@ impl Folder {
             }
         }
         files.sort_unstable();
-        files
+        (files, unreadable)
     }
 
     pub fn read(&self, name: &Name) -> Result<String> {
@@ -48,16 +56,22 @@ impl Folder {
         })
     }
 
-    /// Reads a file from `list`, without the marks that Windows editors leave.
+    /// Reads a file from `list`, without a byte-order mark and with plain line ends.
     pub fn read_file(&self, file: &str) -> Result<String> {
         let bytes = fs::read(self.root.join(file))?;
         let text = str::from_utf8(&bytes).map_err(|_| Error::failed("it is not UTF-8 text"))?;
-        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
     }
 
     /// Returns the file that was written.
     pub fn save(&self, name: &Name, content: &str) -> Result<String> {
         let file = self.file_of(name);
+        if stem(&file) != stem(&usual_file(name)) {
+            let name = name.as_str();
+            return Err(Error::invalid(format!(
+                "{name:?} differs from {file} only in letter case; to replace that article, use its name"
+            )));
+        }
         replace(&self.root.join(&file), content)
             .map_err(|error| Error::from(error).context(format_args!("cannot save {file}")))?;
         Ok(file)
@@ -65,12 +79,17 @@ impl Folder {
 
     /// The file that holds the article or, if none does, the one that would.
     fn file_of(&self, name: &Name) -> String {
-        let name = name.as_str();
-        let usual = if stem(name).is_some() { name.into() } else { format!("{name}.md") };
+        let usual = usual_file(name);
         if self.root.join(&usual).is_file() {
             return usual;
         }
-        self.list().into_iter().find(|file| stem(file) == stem(&usual)).unwrap_or(usual)
+        let files = self.list();
+        let folded = |file: &str| stem(file).map(str::to_lowercase);
+        let exact = files.iter().find(|file| stem(file) == stem(&usual));
+        exact
+            .or_else(|| files.iter().find(|file| folded(file) == folded(&usual)))
+            .cloned()
+            .unwrap_or(usual)
     }
 
     fn missing(&self, name: &Name) -> Error {
@@ -80,6 +99,11 @@ impl Folder {
         };
         Error::not_found(format!("there is no article {:?}; {advice}", name.as_str()))
     }
+}
+
+fn usual_file(name: &Name) -> String {
+    let name = name.as_str();
+    if stem(name).is_some() { name.into() } else { format!("{name}.md") }
 }
 
 /// Leaves either the old file or the whole new one, wherever it is cut short.
@@ -137,6 +161,14 @@ mod tests {
         for spelling in ["v1.2", "v1.2.md", "v1.2.MD"] {
             assert_eq!(folder.read(&name(spelling)).unwrap(), "# A\nb\n");
         }
+    }
+
+    #[test]
+    fn another_letter_case_reads_the_article_and_never_makes_a_twin() {
+        let (_root, folder) = wiki(&[("deploy.md", b"a\rb")]);
+        assert_eq!(folder.read(&name("Deploy")).unwrap(), "a\nb");
+        assert!(folder.save(&name("Deploy"), "").unwrap_err().message.contains("letter case"));
+        assert_eq!(folder.list(), ["deploy.md"]);
     }
 
     #[test]

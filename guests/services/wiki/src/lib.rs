@@ -33,6 +33,9 @@ struct Config {}
 struct Articles {
     /// Names, in order.
     articles: Vec<String>,
+    /// Folders that could not be read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    skipped: Vec<String>,
 }
 
 #[paddock_sdk::data]
@@ -41,7 +44,7 @@ struct Found {
     results: Vec<Hit>,
     /// How many articles matched, including those beyond the limit.
     total: usize,
-    /// Articles that were not searched, because they are unreadable or not UTF-8.
+    /// Articles and folders that were not searched, because they are unreadable or not UTF-8.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     skipped: Vec<String>,
 }
@@ -67,7 +70,8 @@ impl WikiService {
     /// Lists the names of all articles, including those in subfolders.
     #[method(read_only, open_world = false)]
     pub fn to_list_articles(&self) -> Articles {
-        Articles { articles: self.folder.list() }
+        let (articles, skipped) = self.folder.survey();
+        Articles { articles, skipped }
     }
 
     /// Returns an article's Markdown.
@@ -92,8 +96,8 @@ impl WikiService {
         limit: Option<usize>,
     ) -> Result<Found> {
         let mut search = Search::new(query)?;
-        let mut skipped = Vec::new();
-        for name in self.folder.list() {
+        let (articles, mut skipped) = self.folder.survey();
+        for name in articles {
             match self.folder.read_file(&name) {
                 Ok(text) => search.consider(name, &text),
                 Err(_) => skipped.push(name),
