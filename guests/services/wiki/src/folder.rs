@@ -31,7 +31,7 @@ impl Folder {
         let (mut files, mut unreadable) = (Vec::new(), Vec::new());
         let mut folders = vec![String::new()];
         while let Some(folder) = folders.pop() {
-            let Ok(entries) = entries(&self.root.join(&folder)) else {
+            let Some(entries) = entries(&self.root.join(&folder)) else {
                 unreadable.push(format!("./{folder}"));
                 continue;
             };
