@@ -1,1 +1,43 @@
-//! What the end-to-end tests have in common.
+//! The harness that tests and benchmarks drive the `paddock` binary with.
+//!
+//! Anything unexpected is a panic that shows what the process wrote, and every wait ends after
+//! [`PATIENCE`].
+
+mod certificate;
+mod client;
+pub mod paths;
+mod process;
+mod project;
+mod reply;
+mod server;
+mod sockets;
+pub mod toml;
+mod wait;
+pub mod wasm;
+
+pub use certificate::Certificate;
+pub use client::{Channel, Client, MODERN, OLD};
+pub use process::{Outcome, Process, processes_mentioning};
+pub use project::Project;
+pub use reply::Reply;
+pub use server::Server;
+pub use sockets::{ClosedPort, TcpServer};
+pub use wait::{PATIENCE, eventually};
+
+/// Asserts that a text contains each of the parts.
+#[macro_export]
+macro_rules! assert_has {
+    ($text:expr, $($part:expr),+ $(,)?) => {{
+        let text = $text.to_string();
+        $(assert!(text.contains(&$part.to_string()), "`{}` is not in:\n{text}", $part);)+
+    }};
+}
+
+/// Asserts that a text contains none of the parts.
+#[macro_export]
+macro_rules! assert_lacks {
+    ($text:expr, $($part:expr),+ $(,)?) => {{
+        let text = $text.to_string();
+        $(assert!(!text.contains(&$part.to_string()), "`{}` is in:\n{text}", $part);)+
+    }};
+}

@@ -1,0 +1,5 @@
+// Lints the scripts in this folder.
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [js.configs.recommended, { languageOptions: { globals: globals.node } }];
