@@ -1,1 +1,37 @@
-//! End-to-end tests.
+//! End-to-end tests, which run the real binary on real components.
+
+mod bridge;
+mod cli;
+mod sandbox;
+mod services;
+mod serving;
+mod wiki;
+
+/// What nearly every test uses.
+mod prelude {
+    pub use paddock_tests::toml::{binding, bridge, mock, upstream};
+    pub use paddock_tests::*;
+    pub use serde_json::{Value, json};
+
+    pub const TOOLS_CHANGED: &str = "notifications/tools/list_changed";
+    /// A wait that no test sits through.
+    pub const HOUR_MS: u64 = 3_600_000;
+
+    /// A project with one binding of `probe`, named `A`.
+    pub fn probe(more: &str) -> Project {
+        Project::new(&binding("A", "probe", more))
+    }
+
+    /// The text of a call with no arguments.
+    #[track_caller]
+    pub fn ask(client: &mut Client, tool: &str) -> String {
+        client.call(tool, json!({})).text()
+    }
+
+    /// One field of each object in a list.
+    #[track_caller]
+    pub fn each<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
+        let items = list.as_array().expect("it is a list").iter();
+        items.map(|item| item[field].as_str().expect(field)).collect()
+    }
+}

@@ -17,7 +17,7 @@ pub mod wasm;
 
 pub use certificate::Certificate;
 pub use client::{Channel, Client, MODERN, OLD};
-pub use process::{Outcome, Process, processes_mentioning};
+pub use process::{Descendant, Outcome, Process, processes_mentioning};
 pub use project::Project;
 pub use reply::Reply;
 pub use server::Server;

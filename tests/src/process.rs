@@ -1,5 +1,6 @@
 //! A child process whose log is kept, which cannot hang a test or outlive it.
 
+use std::fs;
 use std::io::Read;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::{Arc, Mutex, Weak};
@@ -95,8 +96,15 @@ impl Process {
 
     /// Sends a signal, such as `TERM`.
     pub fn signal(&self, name: &str) {
-        let mut kill = Command::new("sh");
-        Self::run(kill.args(["-c", &format!("kill -{name} {}", self.id())]), b"").success();
+        signal(self.id(), name).success();
+    }
+
+    /// The processes that it has started and not yet reaped.
+    pub fn children(&self) -> Vec<Descendant> {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.id())).expect("it is running");
+        let lists = threads.flatten().flat_map(|it| fs::read_to_string(it.path().join("children")));
+        let ids = lists.collect::<String>();
+        ids.split_whitespace().flat_map(str::parse).map(|id| Descendant { id }).collect()
     }
 
     /// Waits for its end. The outcome has no `stdout`.
@@ -116,6 +124,33 @@ impl Drop for Process {
         let _ = child.kill();
         let _ = child.wait();
     }
+}
+
+/// A child of a [`Process`].
+pub struct Descendant {
+    id: u32,
+}
+
+impl Descendant {
+    /// How many threads it has, which is none once it has ended.
+    pub fn threads(&self) -> usize {
+        let folder = format!("/proc/{}", self.id);
+        let is_live = fs::read(format!("{folder}/cmdline")).is_ok_and(|it| !it.is_empty());
+        fs::read_dir(format!("{folder}/task")).ok().filter(|_| is_live).map_or(0, Iterator::count)
+    }
+
+    /// Waits for its end. One that outlasts the wait is killed, so as not to slow other tests.
+    #[track_caller]
+    pub fn await_end(self) {
+        if poll(|| (self.threads() == 0).then_some(())).is_none() {
+            signal(self.id, "KILL");
+            panic!("process {} was left running", self.id);
+        }
+    }
+}
+
+fn signal(id: u32, name: &str) -> Outcome {
+    Process::run(Command::new("sh").args(["-c", &format!("kill -{name} {id}")]), b"")
 }
 
 /// Pipes have no read timeout, and a reading thread would add its wake-up to every benchmark.
@@ -173,7 +208,7 @@ impl Outcome {
 
 /// How many live processes have this text in their command line.
 pub fn processes_mentioning(text: &str) -> usize {
-    let entries = std::fs::read_dir("/proc").expect("this is Linux").flatten();
-    let commands = entries.filter_map(|entry| std::fs::read(entry.path().join("cmdline")).ok());
+    let entries = fs::read_dir("/proc").expect("this is Linux").flatten();
+    let commands = entries.filter_map(|entry| fs::read(entry.path().join("cmdline")).ok());
     commands.filter(|command| String::from_utf8_lossy(command).contains(text)).count()
 }
