@@ -22,7 +22,7 @@ lint: wasm-target tests/node/node_modules
 	scripts/builtins check
 	cargo fmt --all --check
 	cargo fmt --all --check --manifest-path guests/Cargo.toml
-	cargo clippy --workspace --all-targets --locked -- -D warnings
+	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
 	cargo clippy $(GUESTS) --all-targets -- -D warnings
 	cargo clippy $(GUESTS) --target wasm32-wasip2 -- -D warnings
 	tests/node/node_modules/.bin/eslint --config tests/node/eslint.config.mjs demo tests/node

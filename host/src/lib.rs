@@ -41,6 +41,10 @@ mod services;
 mod task;
 mod text;
 
+#[cfg(feature = "fuzz")]
+#[doc(hidden)]
+pub mod fuzz;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -52,7 +56,10 @@ pub use config::{ConfigError, Problem};
 pub use fronts::mcp::serve_stdio;
 pub use home::Home;
 pub use rmcp::model::{ContentBlock, Tool};
-pub use services::*;
+pub use services::{
+    BindingStatus, CallError, CallErrorKind, Config, Host, HostError, Initialization, Level,
+    Lifetime, Reply, Scope, ServiceStatus, Session, SessionStatus, Status, Unprojected,
+};
 pub use text::printable;
 
 /// Property tests try the same cases on every run.

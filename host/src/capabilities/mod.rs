@@ -8,14 +8,14 @@ mod client;
 mod env;
 mod fs;
 mod hosts;
-mod http;
+pub(crate) mod http;
 mod limits;
 mod log;
-mod mcp;
+pub(crate) mod mcp;
 mod need;
 mod program;
-mod secrets;
-mod tcp;
+pub(crate) mod secrets;
+pub(crate) mod tcp;
 mod tenant;
 mod waits;
 

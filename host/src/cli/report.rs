@@ -1,21 +1,37 @@
 //! `paddock tools`, `status` and `check`.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
+use tokio::time::timeout;
 
 use super::{print, print_json, progress, remark};
-use crate::{BindingStatus, GrantSummary, Host, Level, Session, Status, printable, text};
+use crate::{
+    BindingStatus, GrantSummary, Host, Initialization, Level, Session, Status, printable, text,
+};
+
+/// How long one slow binding may keep the others from being shown, compiling aside.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 async fn settled(session: &Session) -> Status {
-    progress::showing(session.host(), Some("Starting the bindings"), session.settle()).await;
-    session.host().status()
+    let host = session.host();
+    let settling = async {
+        let mut settle = std::pin::pin!(session.settle());
+        while timeout(PATIENCE, &mut settle).await.is_err() && !host.compiling().borrow().is_empty()
+        {
+        }
+    };
+    progress::showing(host, Some("Starting the bindings"), settling).await;
+    host.status()
 }
 
 pub async fn tools(session: &Session, json: bool) -> Result<()> {
     for binding in settled(session).await.bindings {
-        for error in binding.error.into_iter().chain(binding.warnings) {
+        let slow = (binding.initialization == Initialization::Pending)
+            .then(|| "it is still starting, and may have more tools".into());
+        for error in binding.error.into_iter().chain(slow).chain(binding.warnings) {
             remark(format!("warning: [{}] {error}", binding.name));
         }
     }

@@ -12,6 +12,7 @@ use super::audit::Audit;
 use super::binding::{Binding, Commons};
 use super::component::Component;
 use super::error::CallError;
+use super::names;
 use super::session::{Session, SessionState};
 use super::settings::{Config, Settings};
 use super::status::Status;
@@ -37,6 +38,8 @@ pub(super) struct Inner {
     pub bindings: Vec<Arc<Binding>>,
     pub sessions: Mutex<BTreeMap<String, Arc<SessionState>>>,
     pub stopped: AtomicBool,
+    /// Whether a tool in the catalog may yet collide with one that is not discovered.
+    pub has_ambiguous_names: bool,
 }
 
 impl Host {
@@ -81,6 +84,7 @@ impl Host {
             bindings,
             sessions: Mutex::default(),
             stopped: false.into(),
+            has_ambiguous_names: config.bindings.iter().any(|it| names::is_ambiguous(it.name())),
         })))
     }
 

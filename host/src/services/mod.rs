@@ -13,7 +13,7 @@ mod memo;
 mod method;
 mod names;
 mod reply;
-mod schema;
+pub(crate) mod schema;
 mod search;
 mod service;
 mod session;

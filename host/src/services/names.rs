@@ -70,6 +70,11 @@ fn short_stem(stem: &str) -> String {
     }
 }
 
+/// Whether part of this binding's name could be read as a method, and so its tools as another's.
+pub fn is_ambiguous(binding: &str) -> bool {
+    stem(binding).split('_').any(is_projected)
+}
+
 /// Whether a tool's name could be of this binding, with nothing known of its service.
 pub fn mentions(tool: &str, binding: &str) -> bool {
     let Some((_, rest)) = tool.split_once('_') else { return false };

@@ -143,6 +143,11 @@ impl Session {
         tool: &str,
         arguments: Map<String, Value>,
     ) -> Result<Reply, CallError> {
+        if self.host.0.has_ambiguous_names {
+            let named =
+                self.bindings().iter().filter(|binding| names::mentions(tool, binding.name()));
+            Box::pin(join_all(named.map(Binding::discover))).await;
+        }
         let target = match self.host.0.commons.catalog.find(tool) {
             Some(target) => target,
             None => self.recording_failure(tool, Box::pin(self.search_for_tool(tool))).await?,

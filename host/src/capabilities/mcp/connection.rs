@@ -56,6 +56,11 @@ impl Connection {
                 let preferred_versions = vec![ProtocolVersion::LATEST];
                 attempt(ClientLifecycleMode::Discover { preferred_versions }).await.or(Err(first))
             }
+            Err(mut refusal) if grant.stream => {
+                refusal.message += "\n`stream = true` insists on the `initialize` handshake and a session; \
+                    a server without them needs that line removed.";
+                Err(refusal)
+            }
             outcome => outcome,
         };
         let connection = connection.map_err(|refusal| refusal.message)?;

@@ -105,9 +105,6 @@ pub fn of_transport(error: &DynamicTransportError, grant: &Grant) -> String {
         (Some(HttpError::Client(error)), _) => {
             format!("cannot reach {url}: {}", text::root_cause(error))
         }
-        (Some(HttpError::MissingSessionIdInResponse), _) => {
-            format!("{url} keeps no session, which `stream = true` insists on; remove that line")
-        }
         (Some(HttpError::UnexpectedServerResponse(answer)), _) => {
             format!("{url} answered {}", text::clip(answer, 300))
         }

@@ -8,7 +8,7 @@ mod grant;
 mod handler;
 mod import;
 mod redact;
-mod surrogates;
+pub(crate) mod surrogates;
 mod upstream;
 
 use std::sync::Arc;

@@ -2,7 +2,7 @@
 
 mod lines;
 mod server;
-mod transport;
+pub(crate) mod transport;
 
 use std::io;
 

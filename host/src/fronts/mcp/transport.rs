@@ -96,6 +96,10 @@ impl Transport<RoleServer> for LineTransport {
                     {
                         continue;
                     }
+                    Ok(message) if is_malformed_call(&message) => {
+                        let reason = "tools/call takes a `name`, and `arguments` must be an object";
+                        (ErrorData::invalid_params(reason, None), line)
+                    }
                     Ok(message) => return Some(message),
                     Err(error) => (error, line),
                 },
@@ -137,6 +141,12 @@ fn parse(line: &[u8]) -> Result<ClientJsonRpcMessage, ErrorData> {
         true => ErrorData::invalid_request("this is not a JSON-RPC 2.0 message", None),
         false => ErrorData::parse_error(format!("this line cannot be read as JSON: {error}"), None),
     })
+}
+
+/// rmcp takes one for a request of some other kind, and refuses it without saying why.
+fn is_malformed_call(message: &ClientJsonRpcMessage) -> bool {
+    matches!(message, JsonRpcMessage::Request(it)
+        if matches!(&it.request, ClientRequest::CustomRequest(it) if it.method == "tools/call"))
 }
 
 /// The id of a message that cannot be read whole, so that its sender is not left waiting.
