@@ -139,10 +139,19 @@ impl Descendant {
         fs::read_dir(format!("{folder}/task")).ok().filter(|_| is_live).map_or(0, Iterator::count)
     }
 
-    /// Waits for its end. One that outlasts the wait is killed, so as not to slow other tests.
+    /// Hundredths of a second spent computing.
+    fn work(&self) -> Option<u64> {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.id)).ok()?;
+        stat.rsplit_once(") ")?.1.split(' ').nth(11)?.parse().ok()
+    }
+
+    /// Asserts that it ends without finishing its work: within three seconds of processor time,
+    /// which load does not stretch. If not, it is killed, so as not to slow other tests.
     #[track_caller]
     pub fn await_end(self) {
-        if poll(|| (self.threads() == 0).then_some(())).is_none() {
+        let most = self.work().map(|done| done + 300);
+        poll(|| (self.threads() == 0 || self.work() > most).then_some(()));
+        if self.threads() > 0 {
             signal(self.id, "KILL");
             panic!("process {} was left running", self.id);
         }

@@ -125,7 +125,8 @@ impl Project {
         self.connect(Channel::Pipes).greeted(OLD)
     }
 
-    /// `paddock serve`, started and spoken to by the official TypeScript client.
+    /// `paddock serve`, started and spoken to by the official TypeScript client. End it with
+    /// [`Client::close`]: dropping kills only Node, and the host then writes to a removed home.
     pub fn serve_through_sdk(&self) -> Client {
         paths::node("node_modules/@modelcontextprotocol/sdk");
         let mut node = self.program("node");

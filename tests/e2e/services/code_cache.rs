@@ -59,15 +59,18 @@ fn damage_inside_the_machine_code_is_noticed() {
 }
 
 #[test]
-fn a_compiler_does_not_outlive_a_killed_host() {
+fn a_compiler_does_not_outlive_its_host() {
     let project = cold_echo().with_file("e.wasm", wasm::slow_to_compile(wasm::guest("echo")));
-    let host = Process::spawn(&mut project.command(&["check"]));
-    // It starts its threads once it has read the whole component.
-    let compiler = || host.children().into_iter().find(|child| child.threads() > 1);
-    eventually("the compiler is at work", || compiler().is_some());
-    let compiler = compiler().unwrap();
-    drop(host);
-    compiler.await_end();
+    let endings: [fn(Client); 2] = [|it| drop(it.close()), |it| it.process.signal("KILL")];
+    for end in endings {
+        let client = project.connect(Channel::Pipes);
+        // It starts its threads once it has read the whole component.
+        let compiler = || client.process.children().into_iter().find(|it| it.threads() > 1);
+        eventually("the compiler is at work", || compiler().is_some());
+        let compiler = compiler().unwrap();
+        end(client);
+        compiler.await_end();
+    }
 }
 
 #[test]

@@ -23,6 +23,7 @@ fn results_match_their_output_schemas_and_keep_their_content() {
 
     let image = json!([{ "type": "image", "mimeType": "image/png", "data": "iVBORw0KGgo=" }]);
     assert_eq!(client.call("ProbeService_A_ToMakeImage", json!({})).success()["content"], image);
+    client.close();
 }
 
 #[test]
@@ -67,6 +68,7 @@ fn a_schema_that_clients_reject_is_rewritten_and_still_enforced() {
     client.call("PuppetService_P_ToPick", json!({ "list": [] })).success();
     let both = client.call("PuppetService_P_ToPick", json!({ "list": [], "any": 1 }));
     assert_has!(both.error(), "wrong arguments");
+    client.close();
 }
 
 #[test]
@@ -78,8 +80,9 @@ fn an_unusable_method_is_withheld_alone_and_status_says_why() {
         { name = "ToInvalid", output_schema = { type = "colour" } },
         { name = "ToHinted", annotations = { readOnlyHint = "maybe" } }"#,
     );
-    let listed = project.serve_through_sdk().tool_names();
-    assert_eq!(listed, ["PuppetService_P_ToGood", "PuppetService_P_ToHinted"]);
+    let mut client = project.serve_through_sdk();
+    assert_eq!(client.tool_names(), ["PuppetService_P_ToGood", "PuppetService_P_ToHinted"]);
+    client.close();
 
     let withheld = &project.status("P")["unprojected"];
     let methods = ["ToTwice", "To Spaced", "ToGarbled", "ToScalar", "ToInvalid"];
