@@ -5,18 +5,23 @@ export PATH := $(PATH):$(CURDIR)/.tools/node/bin
 GUESTS := --manifest-path guests/Cargo.toml --target-dir guests/target --locked
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 
-.PHONY: demo test test-full lint bench builtins guests wasm-target
+on-release = cargo build --release --locked && PADDOCK_BIN=$(abspath $(TARGET))/release/paddock \
+	cargo bench --locked --package paddock-tests --bench $(1)
+
+.PHONY: demo test test-full lint bench soak fuzz builtins guests wasm-target
 
 demo: demo/node_modules ## An MCP client makes an allowed call, a bridged one and a denied one
 	cargo build --locked
 	node demo/agent.mjs $(TARGET)/debug/paddock
 
-test: lint guests tests/node/node_modules ## Lints and every quick test
+test: lint guests tests/node/node_modules tests/python/.venv ## Lints and every quick test
 	cargo test $(GUESTS)
 	cargo test --workspace --locked
 
 test-full: test ## The same, and the slow checks
 	scripts/check-install
+	$(MAKE) soak
+	scripts/fuzz 10
 
 lint: wasm-target tests/node/node_modules
 	scripts/builtins check
@@ -28,8 +33,13 @@ lint: wasm-target tests/node/node_modules
 	tests/node/node_modules/.bin/eslint --config tests/node/eslint.config.mjs demo tests/node
 
 bench: guests ## Round trip and start-up time of the release build
-	cargo build --release --locked
-	PADDOCK_BIN=$(abspath $(TARGET))/release/paddock cargo bench --locked --package paddock-tests --bench stdio
+	$(call on-release,stdio)
+
+soak: guests tests/node/node_modules ## 100,000 mixed calls, with traps, timeouts and killed upstreams
+	$(call on-release,soak)
+
+fuzz: ## Three minutes on each of the host's own parsers
+	scripts/fuzz 180
 
 builtins: wasm-target ## Rebuild the components in host/builtins, after a change to their sources
 	scripts/builtins build
@@ -43,4 +53,9 @@ wasm-target:
 %/node_modules: %/package-lock.json
 	@scripts/node
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+%/.venv: %/requirements.txt
+	python3 -m venv --clear $@
+	$@/bin/pip install --quiet --disable-pip-version-check --requirement $< || { rm -rf $@; exit 1; }
 	@touch $@

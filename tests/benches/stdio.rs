@@ -1,6 +1,6 @@
 //! Times `paddock serve` as a client sees it: an echo's round trip, and start to first result.
 //!
-//! It has a client of its own, since the tests' reads on another thread and would time itself.
+//! It has a client of its own, so that building requests and parsing replies are not timed.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::os::fd::OwnedFd;

@@ -5,6 +5,7 @@ mod cli;
 mod sandbox;
 mod services;
 mod serving;
+mod soak;
 mod wiki;
 
 /// What nearly every test uses.

@@ -10,6 +10,7 @@ mod process;
 mod project;
 mod reply;
 mod server;
+mod soak;
 mod sockets;
 pub mod toml;
 mod wait;
@@ -21,6 +22,7 @@ pub use process::{Descendant, Outcome, Process, processes_mentioning};
 pub use project::Project;
 pub use reply::Reply;
 pub use server::Server;
+pub use soak::{Footprint, soak};
 pub use sockets::{ClosedPort, TcpServer};
 pub use wait::{PATIENCE, eventually};
 

@@ -31,6 +31,10 @@ impl<'a> Item<'a> {
         Self { reader: self.reader, name, value }
     }
 
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     pub fn line(&self) -> usize {
         self.reader.line_at(self.value.span().start)
     }

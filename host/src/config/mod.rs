@@ -54,7 +54,13 @@ pub fn read<T>(
     for error in &syntax_errors {
         let offset = error.span().map_or(0, |span| span.start);
         if broken_lines.insert(reader.line_at(offset)) {
-            reader.report(offset, format!("this is not valid TOML: {}", error.message()));
+            reader.report(
+                offset,
+                format!(
+                    "this is not valid TOML: {}",
+                    error.message().replace(", expected literal string", "")
+                ),
+            );
         }
     }
 

@@ -54,9 +54,11 @@ pub fn allow_many_files() {
     let _ = setrlimit(Resource::Nofile, limit);
 }
 
-/// Bounds this process, so that it ends even if whoever started it is killed.
+/// Bounds this process, and on Linux ends it with whoever started it.
 #[cfg(feature = "cli")]
 pub fn limit_this_process(memory: u64, processor_seconds: u64) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_parent_process_death_signal(Some(Signal::KILL));
     for (resource, most) in
         [(Resource::Data, memory), (Resource::Cpu, processor_seconds), (Resource::Core, 0)]
     {

@@ -2,12 +2,14 @@
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use wasmtime::Engine;
 use wasmtime::component::Component;
 
+use super::digests::Digests;
 use crate::home::{Durability, replace_file};
+use crate::text;
 
 /// Past this the oldest files go, since every rebuild of a component leaves one behind.
 const LARGEST_CACHE: u64 = 2 << 30;
@@ -30,24 +32,41 @@ impl CodeCache {
         self.folder.join(format!("{digest}-{:016x}.cwasm", self.variant))
     }
 
+    /// wasmtime would run damaged code, so a file must match the digest that was written beside it.
+    pub fn get(&self, digest: &str, digests: &Digests) -> Option<Component> {
+        let path = self.path(digest);
+        let written = fs::read_to_string(path.with_extension("sha256")).ok()?;
+        let found = digests.noted(&path).or_else(|| Some(digests.read(&path).ok()?.1))?;
+        (found == written).then(|| self.map(&path))?
+    }
+
     #[expect(unsafe_code, reason = "wasmtime cannot check machine code")]
-    pub fn get(&self, digest: &str) -> Option<Component> {
+    fn map(&self, path: &Path) -> Option<Component> {
         // SAFETY: no root may hold the owner-only folder, and its files come from `put`, which writes
         // wasmtime's own output to disk in full before naming it, and never changes one in place.
-        unsafe { Component::deserialize_file(&self.engine, self.path(digest)) }.ok()
+        unsafe { Component::deserialize_file(&self.engine, path) }.ok()
     }
 
     /// Keeps and loads what the compiler made. A cache that cannot be written costs only time.
     #[expect(unsafe_code, reason = "wasmtime cannot check machine code")]
     pub fn put(&self, digest: &str, compiled: &[u8]) -> wasmtime::Result<Component> {
-        if let Err(error) = replace_file(&self.path(digest), compiled, Durability::Synced) {
+        let path = self.path(digest);
+        let seal = |()| {
+            replace_file(
+                &path.with_extension("sha256"),
+                text::digest(compiled).as_bytes(),
+                Durability::Unsynced,
+            )
+        };
+        let written = replace_file(&path, compiled, Durability::Synced).and_then(seal);
+        if let Err(error) = &written {
             log::warn!("cannot keep compiled code in {}: {error}", self.folder.display());
         }
         self.prune();
-        // SAFETY: these bytes are wasmtime's own output, from this process or its compiler child.
         // From the file if possible, whose pages all instances and processes can share.
-        self.get(digest)
-            .map_or_else(|| unsafe { Component::deserialize(&self.engine, compiled) }, Ok)
+        let mapped = written.ok().and_then(|()| self.map(&path));
+        // SAFETY: these bytes are wasmtime's own output, from this process or its compiler child.
+        mapped.map_or_else(|| unsafe { Component::deserialize(&self.engine, compiled) }, Ok)
     }
 
     fn prune(&self) {

@@ -3,6 +3,7 @@
 mod code;
 mod code_cache;
 mod compiler;
+mod digests;
 mod instance;
 mod memory;
 mod runtime;

@@ -1,7 +1,7 @@
 //! The engine, and the way from a source to code: cached if possible, and shared if equal.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
@@ -10,6 +10,7 @@ use wasmtime::component::{Component, Linker};
 
 use super::code_cache::CodeCache;
 use super::compiler::{self, Compiler};
+use super::digests::Digests;
 use super::instance::State;
 use super::source::Wasm;
 use super::ticker::Ticker;
@@ -23,7 +24,7 @@ pub struct Runtime {
     linker: Linker<State>,
     ticker: Arc<Ticker>,
     cache: CodeCache,
-    digest_notes: PathBuf,
+    digests: Digests,
     compiler: Compiler,
     compilations: Semaphore,
     /// By digest. Each has its own lock, so that equal components wait for one compilation.
@@ -40,7 +41,7 @@ impl Runtime {
             linker,
             ticker: Ticker::new(&engine),
             cache: CodeCache::new(&engine, cache.join("code")),
-            digest_notes: cache.join("digests"),
+            digests: Digests { folder: cache.join("digests") },
             compiler,
             compilations: Semaphore::new(MOST_COMPILATIONS),
             loaded: Mutex::default(),
@@ -63,13 +64,13 @@ impl Runtime {
     }
 
     async fn find(self: &Arc<Self>, source: &Source, limits: &Limits) -> Result<Arc<Code>, String> {
-        if let Some(digest) = source.known_digest(&self.digest_notes, limits.component)
+        if let Some(digest) = source.known_digest(&self.digests, limits.component)
             && let Ok(code) = self.code(digest, async { Err(String::new()) }).await
         {
             return Ok(code);
         }
         let (this, file, largest) = (self.clone(), source.clone(), limits.component);
-        let wasm = task::blocking(move || file.fetch(&this.digest_notes, largest)).await?;
+        let wasm = task::blocking(move || file.fetch(&this.digests, largest)).await?;
         self.code(wasm.digest.clone(), self.compile(source, wasm, limits)).await
     }
 
@@ -85,7 +86,7 @@ impl Runtime {
             return Ok(code);
         }
         let (this, key) = (self.clone(), digest.clone());
-        let component = match task::blocking(move || this.cache.get(&key)).await {
+        let component = match task::blocking(move || this.cache.get(&key, &this.digests)).await {
             Some(component) => component,
             None => compile.await?,
         };
@@ -103,7 +104,7 @@ impl Runtime {
         let _turn = self.compilations.acquire().await;
         let name = source.to_string();
         self.compiling.send_modify(|all| all.push(name.clone()));
-        let compiled = self.compiler.run(self.linker.engine(), wasm.bytes.into(), limits).await;
+        let compiled = self.compiler.run(self.linker.engine(), wasm.bytes, limits).await;
         self.compiling.send_modify(|all| all.retain(|other| *other != name));
 
         let (this, compiled) = (self.clone(), compiled?);

@@ -1,13 +1,12 @@
 //! Where a component's bytes come from.
 
-use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{fmt, fs, io};
 
+use super::digests::Digests;
 use crate::capabilities::Exceeded;
 use crate::config::Item;
-use crate::home::{Durability, replace_file};
-use crate::{os, text};
+use crate::text;
 
 const BUILTINS: [(&str, &[u8]); 3] = [
     ("mcp", include_bytes!("../../builtins/mcp.wasm")),
@@ -24,7 +23,7 @@ pub enum Source {
 
 /// A component's bytes, and their SHA-256.
 pub struct Wasm {
-    pub bytes: Cow<'static, [u8]>,
+    pub bytes: Vec<u8>,
     pub digest: String,
 }
 
@@ -43,23 +42,21 @@ impl Source {
     }
 
     /// The digest, where it can be had without hashing a file of many megabytes.
-    pub(super) fn known_digest(&self, notes: &Path, largest: usize) -> Option<String> {
+    pub(super) fn known_digest(&self, digests: &Digests, largest: usize) -> Option<String> {
         match self {
             Self::Builtin(index) => Some(text::digest(BUILTINS[*index].1)),
             Self::File(path) => {
-                let file = fs::metadata(path).ok().filter(|file| file.len() <= largest as u64)?;
-                let stamp = os::file_stamp(&file)?;
-                let note = fs::read_to_string(note_path(notes, path)).ok()?;
-                let (noted_stamp, digest) = note.split_once(' ')?;
-                (noted_stamp == stamp).then(|| digest.to_owned())
+                fs::metadata(path).ok().filter(|file| file.len() <= largest as u64)?;
+                digests.noted(path)
             }
         }
     }
 
-    /// Reads the bytes, and notes their digest for `known_digest`.
-    pub(super) fn fetch(&self, notes: &Path, largest: usize) -> Result<Wasm, String> {
+    pub(super) fn fetch(&self, digests: &Digests, largest: usize) -> Result<Wasm, String> {
         let path = match self {
-            Self::Builtin(index) => return Wasm::new(BUILTINS[*index].1.into()),
+            Self::Builtin(index) => {
+                return Wasm::new(BUILTINS[*index].1.into(), text::digest(BUILTINS[*index].1));
+            }
             Self::File(path) => path,
         };
         let unreadable = |error: io::Error| match error.kind() {
@@ -72,27 +69,15 @@ impl Source {
         }
         Exceeded::check_size("component", file.len().try_into().unwrap_or(usize::MAX), largest)
             .map_err(|exceeded| format!("is too large: {exceeded}"))?;
-        // Stamped before the read, so that a change during it outdates the note.
-        let stamp = os::file_stamp(&file);
-        let wasm = Wasm::new(fs::read(path).map_err(unreadable)?.into())?;
-        if let Some(stamp) = stamp {
-            let note = format!("{stamp} {}", wasm.digest);
-            let _ = replace_file(&note_path(notes, path), note.as_bytes(), Durability::Unsynced);
-        }
-        Ok(wasm)
+        let (bytes, digest) = digests.read(path).map_err(unreadable)?;
+        Wasm::new(bytes, digest)
     }
 }
 
-fn note_path(notes: &Path, component: &Path) -> PathBuf {
-    notes.join(text::digest(component.as_os_str().as_encoded_bytes()))
-}
-
 impl Wasm {
-    fn new(bytes: Cow<'static, [u8]>) -> Result<Self, String> {
+    fn new(bytes: Vec<u8>, digest: String) -> Result<Self, String> {
         match *bytes {
-            [0, b'a', b's', b'm', _, _, 1, 0, ..] => {
-                Ok(Self { digest: text::digest(&bytes), bytes })
-            }
+            [0, b'a', b's', b'm', _, _, 1, 0, ..] => Ok(Self { digest, bytes }),
             [0, b'a', b's', b'm', _, _, 0, 0, ..] => {
                 Err("is a core module, not a component; build \
                 it for wasm32-wasip2, or wrap it with `wasm-tools component new`"

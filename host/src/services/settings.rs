@@ -130,7 +130,7 @@ fn read_bindings(table: &Item<'_>, limits: Limits) -> Option<Vec<Arc<Settings>>>
             // Keys name files, and some filesystems ignore letter case.
             if let Some(other) = keys.insert(key.to_lowercase(), name) {
                 item.reject::<()>(format!(
-                    "`{other}` has the key `{key}` too; give one another `key`"
+                    "`{other}` has the key `{key}` too, letter case aside; give one another `key`"
                 ));
             }
             let settings = Settings::read(name, key, limits, table)?;

@@ -12,7 +12,8 @@ fn cold_echo() -> Project {
 
 fn cached(project: &Project) -> Vec<PathBuf> {
     let entries = fs::read_dir(project.path("home/cache/code")).unwrap();
-    entries.map(|entry| entry.unwrap().path()).collect()
+    let files = entries.map(|entry| entry.unwrap().path());
+    files.filter(|file| file.extension().is_none_or(|kind| kind != "sha256")).collect()
 }
 
 #[track_caller]

@@ -49,7 +49,8 @@ pub struct UpstreamSummary {
 pub fn read(table: &Item<'_>) -> Option<Vec<Arc<Grant>>> {
     table.entries(|name, item| {
         if !item.is_table() {
-            return item.reject("name the upstream: put this under [bindings.NAME.mcp.server]");
+            return item
+                .reject(format!("name the upstream: put this under [{}.server]", table.name()));
         }
         if !config::is_name(name) {
             return item.reject(config::NAME_RULE);
@@ -73,11 +74,14 @@ impl Grant {
                 table.refuse(&Endpoint::KEYS, "this is for an upstream with `url`; remove it");
                 Program::read(&command, table).map(Transport::Stdio)
             }
-            _ => {
+            (url, _) => {
                 for key in Endpoint::KEYS.into_iter().chain(Program::KEYS) {
                     table.get(key);
                 }
-                table.item().reject("give either `url` or `command`, and not both")
+                table.item().reject(match url {
+                    Some(_) => "give either `url` or `command`, and not both",
+                    None => "add a `url` or a `command`",
+                })
             }
         };
         let timeout = table.optional("timeout", Item::duration).unwrap_or(DEFAULT_TIMEOUT);
