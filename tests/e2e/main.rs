@@ -2,6 +2,7 @@
 
 mod bridge;
 mod cli;
+mod containment;
 mod sandbox;
 mod services;
 mod serving;

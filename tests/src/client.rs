@@ -190,6 +190,11 @@ impl Client {
         self.finish(id)
     }
 
+    /// Ends the server's input, and leaves its answers to be read.
+    pub fn end_input(&mut self) {
+        self.input = Box::new(std::io::sink());
+    }
+
     /// Ends the server's input, asserts that it exits with 0, and returns its whole log.
     #[track_caller]
     pub fn close(self) -> String {

@@ -5,6 +5,7 @@
 
 mod certificate;
 mod client;
+mod kernel;
 pub mod paths;
 mod process;
 mod project;
@@ -18,6 +19,7 @@ pub mod wasm;
 
 pub use certificate::Certificate;
 pub use client::{Channel, Client, MODERN, OLD};
+pub use kernel::without_landlock;
 pub use process::{Descendant, Outcome, Process, processes_mentioning};
 pub use project::Project;
 pub use reply::Reply;

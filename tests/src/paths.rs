@@ -35,6 +35,13 @@ pub fn reference_server(name: &str) -> PathBuf {
     node(&format!("node_modules/@modelcontextprotocol/server-{name}/dist/index.js"))
 }
 
+/// A program of the virtualenv in `tests/python`, which may be a link out of it.
+pub fn python_tool(name: &str) -> PathBuf {
+    let path = checkout().join("tests/python/.venv/bin").join(name);
+    required(path.clone());
+    path
+}
+
 fn required(path: PathBuf) -> PathBuf {
     path.canonicalize()
         .unwrap_or_else(|_| panic!("{} is missing; `make test` provides it", path.display()))

@@ -25,6 +25,11 @@ impl Server {
         Self::with_options("web.mjs", &options)
     }
 
+    /// Sends back what it was sent, in the way that the path names. `node/tattler.mjs` lists them.
+    pub fn tattler() -> Self {
+        Self::with_options("tattler.mjs", &json!({}))
+    }
+
     /// The mock upstream. `node/mock/options.mjs` lists the options.
     pub fn mock(mut options: Value) -> Self {
         options["transport"] = json!("http");

@@ -35,6 +35,31 @@ pub fn slow_to_compile(mut component: Vec<u8>) -> Vec<u8> {
     component
 }
 
+/// Adds an instance of a module that has one memory of this size.
+pub fn with_memory(component: Vec<u8>, mib: usize) -> Vec<u8> {
+    with_instance(component, &section(5, &[vec![1, 0], leb128(mib * 16)].concat()))
+}
+
+/// The same with a table, whose entries the host keeps as pointers.
+pub fn with_table(component: Vec<u8>, mib: usize) -> Vec<u8> {
+    let entries = (mib << 20) / size_of::<usize>();
+    with_instance(component, &section(4, &[vec![1, 0x70, 0], leb128(entries)].concat()))
+}
+
+fn with_instance(mut component: Vec<u8>, module_sections: &[u8]) -> Vec<u8> {
+    let index = leb128(count_modules(&component[EMPTY_COMPONENT.len()..]));
+    component.extend(section(1, &[EMPTY_MODULE, module_sections].concat()));
+    component.extend(section(2, &[vec![1, 0], index, vec![0]].concat()));
+    component
+}
+
+fn count_modules(sections: &[u8]) -> usize {
+    let Some((id, rest)) = sections.split_first() else { return 0 };
+    let digits = rest.iter().position(|byte| *byte < 0x80).expect("a section has a size") + 1;
+    let size = rest[..digits].iter().rfold(0, |size, byte| size << 7 | usize::from(byte & 0x7f));
+    usize::from(*id == 1) + count_modules(&rest[digits + size..])
+}
+
 fn section(id: u8, content: &[u8]) -> Vec<u8> {
     [&[id][..], &leb128(content.len()), content].concat()
 }

@@ -1,12 +1,12 @@
 // The mock's tools. Each gets its arguments and the call (see `answer` in protocol.mjs).
 import { isModern, note, options } from "./options.mjs";
 
-const text = (value) => ({ content: [{ type: "text", text: value }] });
+export const text = (value) => ({ content: [{ type: "text", text: value }] });
 const data = (value) => ({ ...text(JSON.stringify(value)), structuredContent: value });
 const shout = (line) => new Promise((done) => process.stderr.write(`${line}\n`, done));
 const held = [];
 
-const tools = {
+export const tools = {
   echo: (args) => text(args.text),
   reply: (result) => result,
   refuse: (error) => Promise.reject(error),

@@ -6,6 +6,7 @@ mod network;
 use std::fs::{self, File};
 use std::hint::black_box;
 use std::io::{self, Write};
+use std::time::{Duration, Instant};
 
 use paddock_sdk::binding::{self, LogLevel};
 use paddock_sdk::mcp::Upstream;
@@ -144,6 +145,20 @@ impl RogueService {
     pub fn to_print_lines(&self, count: u32, #[serde(default)] log: bool) {
         for line in (1..=count).map(|number| format!("rogue line {number}")) {
             if log { binding::log(LogLevel::Warn, line) } else { println!("{line}") }
+        }
+    }
+
+    /// Says that it has begun, and then sleeps or computes for this long.
+    pub fn to_dawdle(&self, ms: u64, #[serde(default)] spin: bool) {
+        binding::log(LogLevel::Warn, "rogue dawdling");
+        let (start, length) = (Instant::now(), Duration::from_millis(ms));
+        if !spin {
+            return std::thread::sleep(length);
+        }
+        while start.elapsed() < length {
+            for step in 0..100_000 {
+                black_box(step);
+            }
         }
     }
 
