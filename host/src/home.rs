@@ -49,6 +49,10 @@ impl Home {
         &self.cache
     }
 
+    pub(crate) fn code_cache(&self) -> PathBuf {
+        self.cache.join("code")
+    }
+
     pub(crate) fn data(&self) -> &Path {
         &self.data
     }

@@ -44,7 +44,7 @@ impl<T: Clone + Send + Sync + 'static> Once<T> {
 
 /// Runs `work` on the caller's own task. If the caller drops it unfinished, `abandoned` is called
 /// and the work goes on in the background, so that it is never cut off half way.
-pub async fn unbroken<F>(work: F, abandoned: impl FnOnce()) -> F::Output
+pub fn unbroken<F>(work: F, abandoned: impl FnOnce()) -> impl Future<Output = F::Output>
 where
     F: Future<Output: Send> + Send + 'static,
 {
@@ -62,9 +62,13 @@ where
         }
     }
 
-    let mut guard = Guard(None);
-    let (work, _) = guard.0.insert((Box::pin(work), abandoned));
-    let output = work.await;
-    guard.0 = None;
-    output
+    // Boxed out here, so that the futures around this one stay small and cheap to move.
+    let work = Box::pin(work);
+    async move {
+        let mut guard = Guard(None);
+        let (work, _) = guard.0.insert((work, abandoned));
+        let output = work.await;
+        guard.0 = None;
+        output
+    }
 }

@@ -108,6 +108,9 @@ pub enum SecretCommand {
     Set {
         /// The name that the config knows it by
         name: String,
+        /// Taken only to be refused, since clap's own refusal would repeat it
+        #[arg(hide = true, allow_hyphen_values = true)]
+        value: Vec<String>,
     },
     /// List the names that are set
     List {

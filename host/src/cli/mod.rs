@@ -53,7 +53,9 @@ fn run(Args { config: named, command }: Args) -> Result<()> {
     let config = || locate::trusted_config(named.as_deref(), home);
     match command {
         Command::Serve => {
-            match with_host(&config()?, home, async |it| Ok(crate::serve_stdio(it).await?)) {
+            match with_host(&config()?, home, async |it| {
+                Ok(crate::serve_stdio(it.host().stdio_session()).await?)
+            }) {
                 // A signal is how a server is meant to end.
                 Err(error) if error.is::<Interrupted>() => Ok(()),
                 outcome => outcome,

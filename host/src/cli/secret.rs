@@ -5,12 +5,17 @@ use std::io::{IsTerminal, Read};
 use anyhow::{Result, anyhow};
 
 use super::args::SecretCommand;
-use super::{print, print_json, remark};
+use super::{Usage, print, print_json, remark};
 use crate::SecretStore;
 
 pub fn run(command: SecretCommand, store: &SecretStore) -> Result<()> {
     match command {
-        SecretCommand::Set { name } => {
+        SecretCommand::Set { name, value } if !value.is_empty() || name.contains('=') => {
+            let fix = "a value is never an argument, where others could see it; give only the \
+                       name, and the value at the prompt or on standard input";
+            return Err(Usage(fix.into()).into());
+        }
+        SecretCommand::Set { name, .. } => {
             store.set(&name, &ask(&name)?)?;
             remark(format!("Stored {name}."));
         }

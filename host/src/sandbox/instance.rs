@@ -1,5 +1,6 @@
 //! One running copy of a component. Every run of guest code goes through here.
 
+use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -95,7 +96,7 @@ impl Instance {
             };
             Ok(Box::new(Live { store, exports }))
         };
-        let live = runner.run(Terms::default(), instantiate).await?;
+        let live = runner.run(Terms::default(), Box::pin(instantiate)).await?;
         Ok(Self { live: Some(live), runner })
     }
 
@@ -164,7 +165,7 @@ impl Instance {
             let value = work(&mut live.store, &live.exports).await?;
             Ok((live, value))
         };
-        let (live, value) = self.runner.run(terms, guest).await?;
+        let (live, value) = self.runner.run(terms, Box::pin(guest)).await?;
         self.live = Some(live);
         Ok(value)
     }
@@ -175,7 +176,7 @@ impl Runner {
     async fn run<T: Send + 'static>(
         &self,
         Terms { caller, cancel, grace }: Terms,
-        guest: impl Future<Output = wasmtime::Result<T>> + Send + 'static,
+        guest: Pin<Box<impl Future<Output = wasmtime::Result<T>> + Send + 'static>>,
     ) -> Result<T, Fault> {
         let abandoned = grace.and_then(|grace| Some((cancel.clone()?, grace)));
         self.call.begin(caller, cancel);

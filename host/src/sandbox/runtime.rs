@@ -1,7 +1,7 @@
 //! The engine, and the way from a source to code: cached if possible, and shared if equal.
 
 use std::collections::HashMap;
-use std::path::Path;
+
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
@@ -16,6 +16,7 @@ use super::source::Wasm;
 use super::ticker::Ticker;
 use super::{Code, Source};
 use crate::capabilities::{Capabilities, Limits};
+use crate::home::Home;
 use crate::task;
 
 const MOST_COMPILATIONS: usize = 8;
@@ -33,15 +34,15 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    pub fn new(cache: &Path, compiler: Compiler) -> wasmtime::Result<Self> {
+    pub fn new(home: &Home, compiler: Compiler) -> wasmtime::Result<Self> {
         let engine = compiler::engine()?;
         let mut linker = Linker::new(&engine);
         Capabilities::link(&mut linker)?;
         Ok(Self {
             linker,
             ticker: Ticker::new(&engine),
-            cache: CodeCache::new(&engine, cache.join("code")),
-            digests: Digests { folder: cache.join("digests") },
+            cache: CodeCache::new(&engine, home.code_cache()),
+            digests: Digests { folder: home.cache().join("digests") },
             compiler,
             compilations: Semaphore::new(MOST_COMPILATIONS),
             loaded: Mutex::default(),

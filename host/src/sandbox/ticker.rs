@@ -43,11 +43,10 @@ impl Ticker {
     }
 
     /// Drives a future that runs guest code. Dropping this drops it, on whichever thread.
-    pub async fn drive<F>(self: &Arc<Self>, guest: F) -> std::io::Result<F::Output>
+    pub async fn drive<F>(self: &Arc<Self>, mut guest: Pin<Box<F>>) -> std::io::Result<F::Output>
     where
         F: Future<Output: Send> + Send + 'static,
     {
-        let mut guest = Box::pin(guest);
         let mut spent = 0;
         let inline = poll_fn(|context| {
             let before = self.ticks.load(Relaxed);

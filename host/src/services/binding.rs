@@ -45,7 +45,7 @@ impl Commons {
         if settings.grants.roots().is_empty() && settings.grants.programs().next().is_none() {
             return None;
         }
-        let guard = || Guard::new(self.config.path(), &self.home, &self.config.bindings);
+        let guard = || Guard::new(&self.config, &self.home);
         self.guard.get_or_init(guard).objection(settings)
     }
 

@@ -13,6 +13,7 @@ use super::error::{CallError, CallErrorKind};
 use super::identity::Lifetime;
 use super::method::Method;
 use super::reply::Reply;
+use super::schema::Refusal;
 use super::service::Service;
 use super::slot::Slot;
 use crate::capabilities::{Caller, Exceeded};
@@ -142,9 +143,12 @@ impl Call {
         let method = self.service.surface().method(method).cloned().ok_or_else(|| {
             CallError::new(CallErrorKind::Unknown, "the service no longer has this method")
         })?;
-        method.input.check(arguments).await.map_err(|mistakes| {
-            let message = format!("wrong arguments: {mistakes}{}", method.input.keys());
-            CallError::new(CallErrorKind::Invalid, message)
+        method.input.check(arguments).await.map_err(|refusal| match refusal {
+            Refusal::Mismatch(mistakes) => {
+                let message = format!("wrong arguments: {mistakes}{}", method.input.keys());
+                CallError::new(CallErrorKind::Invalid, message)
+            }
+            Refusal::TooCostly => CallError::new(CallErrorKind::Limit, refusal.to_string()),
         })?;
         if self.cancel.is_cancelled() {
             return Err(Fault::Cancelled.into());

@@ -20,6 +20,7 @@ use crate::capabilities::{Exceeded, Limits};
 use crate::home::Home;
 use crate::sandbox::{Compiler, Runtime, Source};
 
+const OPERATOR: &str = "operator";
 const DEFAULT_SESSION: &str = "default";
 
 /// This machine cannot run WebAssembly as Paddock needs to.
@@ -66,7 +67,7 @@ impl Host {
         let components: HashMap<_, _> = users.into_iter().map(share).collect();
 
         let commons = Arc::new(Commons {
-            runtime: Arc::new(Runtime::new(home.cache(), compiler).map_err(HostError)?),
+            runtime: Arc::new(Runtime::new(home, compiler).map_err(HostError)?),
             catalog: Arc::default(),
             components: components.values().cloned().collect(),
             audit: Audit::new(config.data(home), config.limits.audit),
@@ -96,11 +97,17 @@ impl Host {
         if keyed >= most && !sessions.contains_key(key) {
             return Err(Exceeded::count("sessions", most, "open sessions").into());
         }
-        Ok(self.open(&mut sessions, key))
+        Ok(self.open(&mut sessions, OPERATOR, key))
     }
 
-    fn open(&self, sessions: &mut BTreeMap<String, Arc<SessionState>>, key: &str) -> Session {
-        let state = sessions.entry(key.to_owned()).or_insert_with(|| SessionState::new(key));
+    fn open(
+        &self,
+        sessions: &mut BTreeMap<String, Arc<SessionState>>,
+        client: &str,
+        key: &str,
+    ) -> Session {
+        let state =
+            sessions.entry(key.to_owned()).or_insert_with(|| SessionState::new(client, key));
         if self.0.stopped.load(Ordering::SeqCst) {
             state.caller.leave();
         }
@@ -109,7 +116,13 @@ impl Host {
 
     /// The session of a caller that has no key.
     pub fn default_session(&self) -> Session {
-        self.open(&mut self.0.sessions.lock(), DEFAULT_SESSION)
+        self.open(&mut self.0.sessions.lock(), OPERATOR, DEFAULT_SESSION)
+    }
+
+    /// The session of whoever started this process, told from other editors' by the process id.
+    #[cfg(feature = "cli")]
+    pub(crate) fn stdio_session(&self) -> Session {
+        self.open(&mut self.0.sessions.lock(), "stdio", &std::process::id().to_string())
     }
 
     /// Finds what is wrong with the config beyond its text, each mistake with its place and fix.

@@ -46,8 +46,8 @@ pub(super) struct SessionState {
 }
 
 impl SessionState {
-    pub fn new(key: &str) -> Arc<Self> {
-        Arc::new(Self { caller: Caller::new("operator", key), started: OnceLock::new() })
+    pub fn new(client: &str, key: &str) -> Arc<Self> {
+        Arc::new(Self { caller: Caller::new(client, key), started: OnceLock::new() })
     }
 }
 

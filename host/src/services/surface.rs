@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -16,6 +17,8 @@ use crate::sandbox::{Instance, Terms};
 use crate::{contract, text};
 
 const MOST_METHODS: usize = 2000;
+/// A timeout that was shortened for calls should not cost a service its methods.
+const LEAST_TIME_TO_CHECK: Duration = Duration::from_secs(60);
 const LONGEST_INSTRUCTIONS: usize = 64 << 10;
 
 /// What the guest said, before any checks.
@@ -84,7 +87,7 @@ impl Declaration {
 
     /// A method that is unusable is withheld alone.
     pub fn check(self, identity: &Identity, settings: &Settings) -> Surface {
-        let digest = self.digest();
+        let (digest, started, timeout) = (self.digest(), Instant::now(), settings.limits.timeout);
         let mut counts = HashMap::<String, usize>::new();
         for method in &self.methods {
             *counts.entry(method.name.clone()).or_default() += 1;
@@ -93,6 +96,10 @@ impl Declaration {
         for declared in self.methods {
             let name = text::clip(&declared.name, 128);
             let checked = match counts.remove(&declared.name) {
+                Some(_) if started.elapsed() > timeout.max(LEAST_TIME_TO_CHECK) => Err(format!(
+                    "its schemas were not reached: {}",
+                    Exceeded::time("timeout", timeout)
+                )),
                 Some(1) => Method::new(declared, identity, settings),
                 Some(_) => Err("the service lists more than one method of this name".into()),
                 None => continue,

@@ -32,7 +32,7 @@ fn a_call_is_recorded_with_its_upstream_tools_and_without_its_arguments_or_resul
     let trail = trail(&project);
     assert_eq!(each(&trail, "method"), ["ToCallTool"]);
     let fields = ["event", "client", "binding", "outcome"].map(|key| &trail[0][key]);
-    assert_eq!(fields, ["call", "operator", "M", "ok"]);
+    assert_eq!(fields, ["call", "stdio", "M", "ok"]);
     assert_eq!(trail[0]["upstream_tools"], json!(["server.echo"]));
     assert!(trail[0]["duration_us"].as_u64() > Some(0));
     assert!(trail[0]["time"].is_string() && trail[0]["session"].is_string());

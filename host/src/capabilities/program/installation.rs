@@ -19,36 +19,60 @@ const PREFIX_PARTS: [&str; 4] = ["bin", "lib", "lib64", "libexec"];
 impl Program {
     /// The files and folders of the command, its interpreter and its script.
     pub fn installation(&self) -> Vec<PathBuf> {
-        let mut search = Search { program: self, found: Vec::new() };
-        if let Some(command) = self.which(&self.command) {
-            search.executable(&command, 3);
-        }
-        self.script().inspect(|script| search.script(script));
+        self.search().found
+    }
+
+    fn search(&self) -> Search<'_> {
+        let mut search = Search { program: self, found: Vec::new(), commands: Vec::new() };
+        search.command(&self.command, 3);
+        self.scripts().find(|script| script.is_file()).inspect(|script| search.script(script));
         search.found.sort();
         search.found.dedup();
-        search.found
+        search
     }
 
     /// The same, and the paths at which a new file would be run in the program's place.
     pub fn code_paths(&self) -> Vec<PathBuf> {
-        let (command, mut paths) = (self.which(&self.command), self.installation());
+        let Search { found: mut paths, commands, .. } = self.search();
         let folders: Vec<_> =
             std::env::split_paths(&self.search_path().unwrap_or_default()).collect();
-        // A command with a path of its own stays as it is when joined.
-        let candidates = folders.iter().map(|folder| self.cwd.join(folder).join(&self.command));
-        paths.extend(candidates.take_while(|candidate| Some(candidate) != command.as_ref()));
-        paths.extend(command.into_iter().chain(self.script()));
+        for name in commands {
+            let command = self.which(&name);
+            // A command with a path of its own stays as it is when joined.
+            let candidates = folders.iter().map(|folder| self.cwd.join(folder).join(&name));
+            paths.extend(candidates.take_while(|candidate| Some(candidate) != command.as_ref()));
+            paths.extend(command);
+        }
+        paths.extend(self.scripts().next());
+
+        // These look for their code in the working folder first.
+        let mut words = self.args.iter().filter_map(Text::plain);
+        if self.kind() == "npx" {
+            paths.push(self.cwd.join("node_modules"));
+        } else if self.kind() == "python"
+            && let Some(module) = words.find(|it| *it == "-m").and(words.next())
+        {
+            let package = self.cwd.join(module.split('.').next().unwrap_or(module));
+            paths.extend([package.with_extension("py"), package]);
+        }
         paths
     }
 
-    /// The first argument that is a script, where the command is an interpreter.
-    fn script(&self) -> Option<PathBuf> {
-        let name = self.command.file_name()?.to_str()?;
-        INTERPRETERS
-            .contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
-            .then_some(())?;
-        let mut paths = self.args.iter().filter_map(Text::plain).map(|it| self.cwd.join(it));
-        paths.find(|path| (has_script_kind(path) || is_in_node_modules(path)) && path.is_file())
+    /// The command's name without a version: `python` for `python3.12`.
+    fn kind(&self) -> &str {
+        let name = self.command.file_name().and_then(|it| it.to_str()).unwrap_or_default();
+        name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
+    }
+
+    /// The arguments that name scripts, where the command is an interpreter.
+    fn scripts(&self) -> impl Iterator<Item = PathBuf> {
+        let words = self
+            .args
+            .iter()
+            .filter_map(Text::plain)
+            .filter(|_| INTERPRETERS.contains(&self.kind()));
+        let paths = words.filter(|word| !word.starts_with('-')).map(|word| self.cwd.join(word));
+        paths.filter(|path| has_script_kind(path) || (is_in_node_modules(path) && path.is_file()))
     }
 }
 
@@ -63,6 +87,8 @@ fn is_in_node_modules(path: &Path) -> bool {
 struct Search<'a> {
     program: &'a Program,
     found: Vec<PathBuf>,
+    /// The command and its interpreters, as they are named.
+    commands: Vec<PathBuf>,
 }
 
 impl Search<'_> {
@@ -84,7 +110,9 @@ impl Search<'_> {
     }
 
     /// `depth` is how many interpreters of interpreters to follow.
-    fn executable(&mut self, path: &Path, depth: u8) {
+    fn command(&mut self, name: &Path, depth: u8) {
+        self.commands.push(name.to_owned());
+        let Some(path) = &self.program.which(name) else { return };
         let Ok(real) = path.canonicalize() else { return };
         // A virtualenv's Python is a link out of it, and both ends are needed.
         self.prefix(path);
@@ -92,7 +120,7 @@ impl Search<'_> {
         match interpreter(&real) {
             Some(interpreter) if depth > 0 => {
                 self.script(&real);
-                self.program.which(interpreter).inspect(|it| self.executable(it, depth - 1));
+                self.command(interpreter.as_ref(), depth - 1);
             }
             _ if is_in_node_modules(&real) => self.script(&real),
             _ => self.add(real),

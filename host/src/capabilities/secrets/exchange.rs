@@ -90,7 +90,15 @@ pub fn clean(
     redactor: Arc<Redactor>,
 ) -> Result<Response<WasiBody>, String> {
     let (mut head, body) = response.into_parts();
-    if head.headers.get_all(header::CONTENT_ENCODING).iter().any(|it| it != "identity") {
+    let has_other = |name, plain: &str| {
+        head.headers
+            .get_all(name)
+            .iter()
+            .any(|it| !it.as_bytes().eq_ignore_ascii_case(plain.as_bytes()))
+    };
+    if has_other(header::CONTENT_ENCODING, "identity")
+        || has_other(header::TRANSFER_ENCODING, "chunked")
+    {
         return Err("the server was sent a secret, and its response is compressed, so the secret \
                     could not be taken out of it"
             .into());

@@ -19,21 +19,40 @@ pub struct Redactor {
     finder: AhoCorasick,
 }
 
-fn spellings(secret: &str) -> [String; 8] {
+/// Shorter pieces of base64 turn up by chance.
+const SHORTEST_BASE64: usize = 8;
+
+fn spellings(secret: &str) -> Vec<String> {
     let escaped = |text: &str| {
         let quoted = text::json(&text);
         quoted[1..quoted.len() - 1].to_owned()
     };
-    [
-        secret.to_owned(),
-        escaped(secret),
-        escaped(&escaped(secret)),
-        escaped(secret).replace('/', "\\/"),
+    let json = [escaped(secret), escaped(&escaped(secret)), escaped(secret).replace('/', "\\/")];
+    let percent = [
         utf8_percent_encode(secret, RESERVED).to_string(),
         utf8_percent_encode(secret, RESERVED_IN_A_PATH).to_string(),
         url::form_urlencoded::byte_serialize(secret.as_bytes()).collect(),
-        BASE64_STANDARD_NO_PAD.encode(secret),
-    ]
+    ];
+    let percent = percent.into_iter().flat_map(|it| [with_small_hex(&it), it]);
+    let base64 = in_base64(secret).filter(|it| it.len() >= SHORTEST_BASE64);
+    let base64 = base64.flat_map(|it| [it.replace('+', "-").replace('/', "_"), it]);
+    [secret.to_owned()].into_iter().chain(json).chain(percent).chain(base64).collect()
+}
+
+fn with_small_hex(encoded: &str) -> String {
+    let mut text = encoded.to_owned();
+    encoded.match_indices('%').for_each(|(at, _)| text[at..at + 3].make_ascii_lowercase());
+    text
+}
+
+/// By itself; and inside a longer text, at each alignment, the characters that are its alone.
+fn in_base64(secret: &str) -> impl Iterator<Item = String> {
+    let inside = (0..3).filter_map(|before: usize| {
+        let encoded =
+            BASE64_STANDARD_NO_PAD.encode([&[0; 2][..before], secret.as_bytes()].concat());
+        Some(encoded.get((before * 8).div_ceil(6)..(before + secret.len()) * 8 / 6)?.to_owned())
+    });
+    inside.chain([BASE64_STANDARD_NO_PAD.encode(secret)])
 }
 
 impl Redactor {

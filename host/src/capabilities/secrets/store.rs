@@ -1,6 +1,6 @@
 //! The secrets that Paddock keeps for a config: one owner-only file for each.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::config;
@@ -42,6 +42,10 @@ pub struct SecretStore {
 impl SecretStore {
     pub(crate) fn new(folder: PathBuf) -> Self {
         Self { folder }
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
     }
 
     fn path(&self, name: &str) -> Result<PathBuf, SecretError> {

@@ -25,7 +25,8 @@ impl Server {
     }
 
     async fn with_instructions(&self, mut info: InitializeResult) -> InitializeResult {
-        info.instructions = Some(self.session.instructions().await).filter(|it| !it.is_empty());
+        info.instructions =
+            Some(Box::pin(self.session.instructions()).await).filter(|it| !it.is_empty());
         info
     }
 
@@ -70,7 +71,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = self.session.tools().await;
+        let tools = Box::pin(self.session.tools()).await;
         self.announce_changes(&context);
         Ok(ListToolsResult::with_all_items(tools))
     }
@@ -80,7 +81,9 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let call = self.session.call_tool(&request.name, request.arguments.unwrap_or_default());
+        // Boxed, since rmcp moves this future several times on its way to a task.
+        let call =
+            Box::pin(self.session.call_tool(&request.name, request.arguments.unwrap_or_default()));
         // Biased, so that a short call never registers for cancellation.
         tokio::select! {
             biased;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::trail::Trail;
-use super::settings::Settings;
+use super::settings::{Config, Settings};
 use crate::home::Home;
 use crate::sandbox::Source;
 
@@ -49,19 +49,24 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub fn new(config: &Path, home: &Home, bindings: &[Arc<Settings>]) -> Self {
+    pub fn new(config: &Config, home: &Home) -> Self {
         let mut guard = Self::default();
         let elsewhere =
             "grant a folder that does not hold it, leave out `write = true`, or move it";
-        guard.hide("Paddock's stored data and secrets", home.data(), OWN_FILES_FIX);
-        guard.protect("the config", config, elsewhere);
-        guard.protect("the code cache", home.cache(), OWN_FILES_FIX);
+        // The inner folders too, which may be links to somewhere else.
+        for data in [home.data(), &config.data(home), config.secrets(home).folder()] {
+            guard.hide("Paddock's stored data and secrets", data, OWN_FILES_FIX);
+        }
+        guard.protect("the config", config.path(), elsewhere);
+        for cache in [home.cache(), &home.code_cache()] {
+            guard.protect("the code cache", cache, OWN_FILES_FIX);
+        }
         guard.protect("the user's own config", &home.config_file(), OWN_FILES_FIX);
         if let Ok(program) = std::env::current_exe() {
             guard.protect("Paddock itself", &program, elsewhere);
         }
 
-        for settings in bindings {
+        for settings in &config.bindings {
             let (name, grants) = (settings.name(), &settings.grants);
             if let Source::File(component) = &settings.source {
                 guard.protect(&format!("the component of {name}"), component, elsewhere);

@@ -5,11 +5,12 @@
 
 mod portable;
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use jsonschema::{PatternOptions, Validator};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -17,7 +18,10 @@ use crate::{os, text};
 
 const LARGEST: usize = 1 << 20;
 const MOST_PATTERNS: usize = 256;
-const LARGEST_COMPILED_PATTERN: usize = 4 << 20;
+/// For all of a schema's patterns together, once compiled.
+const PATTERN_MEMORY: usize = 8 << 20;
+/// A validator that takes longer to build is large, and is built again rather than kept.
+const WORTH_KEEPING: Duration = Duration::from_millis(50);
 const MISTAKES_SHOWN: usize = 5;
 
 /// Costs are a schema's bytes times a value's parts.
@@ -36,10 +40,19 @@ pub struct Schema {
     has_patterns: bool,
     /// Built on first use, since most methods are not called in most runs.
     #[serde(skip)]
-    validator: OnceLock<Result<Box<Validator>, String>>,
-    /// Set while a check has outrun its time. Its thread cannot be stopped, so no more are started.
+    validator: OnceLock<Arc<Validator>>,
+    /// The checks that outran their time, by cost. Their threads cannot be stopped.
     #[serde(skip)]
-    is_stuck: AtomicBool,
+    overdue: Mutex<Vec<(usize, JoinHandle<()>)>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    /// Says where the value is wrong without quoting it, since it may be huge or private.
+    #[error("{0}")]
+    Mismatch(String),
+    #[error("the service's schema takes more than {PATIENCE:?} to check a value this large")]
+    TooCostly,
 }
 
 impl Schema {
@@ -61,7 +74,7 @@ impl Schema {
             has_patterns: patterns > 0,
             value,
             validator: OnceLock::new(),
-            is_stuck: false.into(),
+            overdue: Mutex::default(),
         }))
     }
 
@@ -80,45 +93,57 @@ impl Schema {
         portable::as_one_object(self.portable())
     }
 
-    /// Gives the value back if it matches. The error says where it is wrong without quoting it,
-    /// since it may be huge or private.
-    pub async fn check(self: &Arc<Self>, value: Value) -> Result<Value, String> {
+    /// Gives the value back if it matches.
+    pub async fn check(self: &Arc<Self>, value: Value) -> Result<Value, Refusal> {
         let cost = self.weight.saturating_mul(count_parts(&value));
         if cost <= CHEAP && self.weight < CHEAP >> 6 && !self.is_endless && !self.has_patterns {
-            return self.check_now(value, cost);
+            return self.check_now(value, cost).map_err(Refusal::Mismatch);
         }
-        let too_slow = || format!("the service's schema takes more than {PATIENCE:?} to check");
-        if self.is_stuck.load(Ordering::SeqCst) {
-            return Err(too_slow());
+        if self.would_be_overdue(cost) {
+            return Err(Refusal::TooCostly);
         }
-        let (this, (sender, mut receiver)) = (self.clone(), tokio::sync::oneshot::channel());
+        let (this, (sender, receiver)) = (self.clone(), tokio::sync::oneshot::channel());
         let thread = std::thread::Builder::new().stack_size(16 << 20).spawn(move || {
             os::lower_thread_priority();
             let _ = sender.send(this.check_now(value, cost));
-            this.is_stuck.store(false, Ordering::SeqCst);
         });
-        thread.map_err(|error| format!("no thread to check it on: {error}"))?;
-        if let Ok(outcome) = tokio::time::timeout(PATIENCE, &mut receiver).await {
-            return outcome
-                .unwrap_or_else(|_| Err("the service's schema could not be checked".into()));
+        let thread = thread.map_err(|_| Refusal::TooCostly)?;
+        match tokio::time::timeout(PATIENCE, receiver).await {
+            Ok(Ok(outcome)) => outcome.map_err(Refusal::Mismatch),
+            _ => {
+                self.overdue.lock().push((cost, thread));
+                Err(Refusal::TooCostly)
+            }
         }
-        self.is_stuck.store(true, Ordering::SeqCst);
-        // It may have ended just now, and then would never clear the mark.
-        if receiver.try_recv().is_ok() {
-            self.is_stuck.store(false, Ordering::SeqCst);
+    }
+
+    /// Much smaller values are still tried, so that one caller cannot lock the others out.
+    fn would_be_overdue(&self, cost: usize) -> bool {
+        let mut overdue = self.overdue.lock();
+        overdue.retain(|(_, thread)| !thread.is_finished());
+        overdue.iter().any(|(stuck, _)| cost > stuck / 4)
+    }
+
+    fn validator(&self) -> Result<Arc<Validator>, String> {
+        if let Some(validator) = self.validator.get() {
+            return Ok(validator.clone());
         }
-        Err(too_slow())
+        let started = Instant::now();
+        let validator = Arc::new(compile(&self.value)?);
+        if !self.has_patterns || started.elapsed() < WORTH_KEEPING {
+            let _ = self.validator.set(validator.clone());
+        }
+        Ok(validator)
     }
 
     fn check_now(&self, value: Value, cost: usize) -> Result<Value, String> {
-        let validator =
-            self.validator.get_or_init(|| compile(&self.value).map(Box::new)).as_ref()?;
+        let validator = self.validator()?;
         if validator.is_valid(&value) {
             return Ok(value);
         }
         let mistakes = match (cost <= WORTH_DESCRIBING, self.is_endless) {
             (false, _) => None,
-            (true, false) => Some(describe(validator, &value)),
+            (true, false) => Some(describe(&validator, &value)),
             (true, true) => compile(&self.portable().into()).ok().map(|it| describe(&it, &value)),
         };
         Err(mistakes
@@ -184,7 +209,8 @@ fn count_patterns(schema: &Value) -> usize {
 
 // The crate is built without its resolvers, so a reference can never fetch a file or a URL.
 fn compile(schema: &Value) -> Result<Validator, String> {
-    let patterns = PatternOptions::fancy_regex().size_limit(LARGEST_COMPILED_PATTERN);
+    let each = PATTERN_MEMORY / count_patterns(schema).max(1);
+    let patterns = PatternOptions::fancy_regex().size_limit(each).dfa_size_limit(each);
     let options =
         jsonschema::options().should_validate_formats(false).with_pattern_options(patterns);
     options.build(schema).map_err(|error| {
