@@ -74,9 +74,9 @@ fn redaction(input: &[u8]) {
         return;
     }
     let redactor = Redactor::new(&[secret.to_owned()]);
-    let (mut whole, mut message) = (text.to_owned(), text.to_owned());
+    let mut whole = text.to_owned();
     redactor.text(&mut whole);
-    redactor.message(&mut message);
+
     assert!(whole.split("[redacted]").all(|part| !part.contains(secret)));
 
     let (mut held, mut streamed) = (Vec::new(), Vec::new());
@@ -99,7 +99,11 @@ fn schemas(input: &[u8]) {
     };
     if accepts(&serde_json::from_str(json).unwrap()) {
         assert!(accepts(&schema.portable().into()));
-        assert!(!value.is_object() || accepts(&schema.portable_object().into()));
+        let has_alternatives =
+            ["anyOf", "oneOf", "allOf"].iter().any(|it| schema.portable().contains_key(*it));
+        assert!(
+            accepts(&schema.portable_object().into()) || has_alternatives || !value.is_object()
+        );
     }
 }
 

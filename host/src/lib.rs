@@ -35,6 +35,7 @@ mod config;
 mod contract;
 mod fronts;
 mod home;
+mod json;
 mod os;
 mod sandbox;
 mod services;

@@ -169,23 +169,20 @@ impl Call {
         })
     }
 
-    fn cleaned(&self, text: impl Display, longest: usize) -> String {
-        let mut text = text::clip(&text.to_string(), longest);
-        self.tenant.redact(&mut text);
-        text
-    }
-
     pub(super) fn note_upstream_tool(&self, upstream: &str, tool: &str) {
-        self.keep(|it| &mut it.upstream_tools, self.cleaned(format!("{upstream}.{tool}"), 200));
+        self.keep(
+            |it| &mut it.upstream_tools,
+            self.tenant.excerpt(format!("{upstream}.{tool}"), 200),
+        );
     }
 
     pub(super) fn note_warning(&self, warning: &str) {
-        self.keep(|it| &mut it.warnings, self.cleaned(warning, 1000));
+        self.keep(|it| &mut it.warnings, self.tenant.excerpt(warning, 1000));
     }
 
     /// Adds to the error, should the call fail.
     pub(super) fn hint(&self, hint: impl Display) {
-        self.keep(|it| &mut it.hints, self.cleaned(hint, 4096));
+        self.keep(|it| &mut it.hints, self.tenant.excerpt(hint, 4096));
     }
 
     /// Records a denial, since WASI gives the guest only an error code to pass on.
@@ -197,9 +194,9 @@ impl Call {
     ) -> Denial {
         let denial = Denial {
             binding: self.tenant.profile.name.clone(),
-            what: self.cleaned(what, 300),
-            detail: self.cleaned(detail, 300),
-            fix: self.cleaned(fix, usize::MAX),
+            what: self.tenant.excerpt(what, 300),
+            detail: self.tenant.excerpt(detail, 300),
+            fix: self.tenant.excerpt(fix, usize::MAX),
         };
         if self.keep(|it| &mut it.denials, denial.clone()) {
             let Denial { what, detail, fix, .. } = &denial;
@@ -225,7 +222,8 @@ impl Call {
         if wanted.contains(['*', '?']) {
             return format!("`{key}` cannot allow that name alone");
         }
-        let entries = granted.into_iter().map(|it| it.to_string()).chain([text::clip(wanted, 300)]);
+        let entries =
+            granted.into_iter().map(|it| it.to_string()).chain([self.tenant.excerpt(wanted, 300)]);
         let entries: Vec<_> = entries.map(|entry| text::json(&entry)).collect();
         self.line(table, &format!("{key} = [{}]", entries.join(", ")))
     }

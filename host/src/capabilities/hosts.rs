@@ -80,6 +80,9 @@ impl FromStr for HostPattern {
             return Err("`*` can only be the whole host or its first part: `*.example.com`".into());
         }
         match (Host::parse(undotted(&host)), below) {
+            (Ok(Host::Domain(name)), _) if name.split('.').any(str::is_empty) => {
+                Err("the host has an empty part; remove the extra dot".into())
+            }
             (Ok(host), None) => Ok(Self::Exact(host)),
             (Ok(Host::Domain(name)), Some(_)) => Ok(Self::Below(format!(".{name}"))),
             (Ok(_), Some(_)) => Err("`*.` goes before a name, not an address".into()),

@@ -78,8 +78,7 @@ impl Log {
         if !log::log_enabled!(target: target, level) {
             return;
         }
-        let mut message = text::clip(message, LONGEST_LINE);
-        self.tenant.redact(&mut message);
+        let message = self.tenant.excerpt(message, LONGEST_LINE);
         let (source, rate) = (&self.source, self.tenant.limits.log_rate);
         for line in message.lines() {
             match self.tenant.log_budget.spend() {

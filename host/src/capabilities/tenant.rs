@@ -48,6 +48,21 @@ impl Tenant {
 
     /// Takes the binding's secrets out of an error.
     pub fn redact(&self, message: &mut String) {
-        self.vault.redactor().inspect(|redactor| redactor.message(message));
+        self.vault.redactor().inspect(|redactor| redactor.text(message));
+    }
+
+    /// The same, and then at most this many bytes of it.
+    pub fn excerpt(&self, message: impl ToString, longest: usize) -> String {
+        let mut message = message.to_string();
+        self.redact(&mut message);
+        crate::text::clip(&message, longest)
+    }
+
+    /// What the operator should know of the secrets read so far.
+    pub fn warnings(&self) -> Option<String> {
+        self.vault.has_short_secret().then(|| {
+            "one of its secrets is so short that ordinary text may contain it, and be redacted"
+                .into()
+        })
     }
 }

@@ -23,7 +23,7 @@ pub fn to_block(content: Content) -> serde_json::Result<ContentBlock> {
                 }
             })
         }
-        Content::Block(json) => serde_json::from_str(&json)?,
+        Content::Block(json) => crate::json::parse(&json)?,
     })
 }
 

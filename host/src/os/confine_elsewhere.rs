@@ -11,6 +11,10 @@ impl Confinement {
         Err("that needs Linux".into())
     }
 
+    pub fn guards_metadata() -> bool {
+        false
+    }
+
     pub fn system_paths() -> impl Iterator<Item = PathBuf> {
         std::iter::empty()
     }

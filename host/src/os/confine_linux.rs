@@ -10,6 +10,7 @@ use landlock::{
 use rustix::thread::{CapabilitySet, CapabilitySets};
 use tokio::process::Command;
 
+use super::mounts::{self, View};
 use super::{Confinement, syscalls};
 
 /// The first that keeps a child from signalling the user's other processes: Linux 6.12.
@@ -53,6 +54,11 @@ impl Confinement {
         syscalls::filters(false).map(drop)
     }
 
+    /// Whether a child is also kept from changing the modes and times of files outside its roots.
+    pub fn guards_metadata() -> bool {
+        *mounts::IS_AVAILABLE
+    }
+
     pub fn system_paths() -> impl Iterator<Item = PathBuf> {
         // Runtimes keep settings under names that have their version.
         let entries = std::fs::read_dir("/etc").into_iter().flatten().flatten();
@@ -72,6 +78,7 @@ impl Confinement {
         let sinks = ["/dev/null", "/dev/zero", "/dev/full"].map(PathBuf::from);
         let groups = [
             (&self.read[..], AccessFs::from_read(NEEDED)),
+            (&self.list, AccessFs::ReadDir.into()),
             (&self.write, write),
             (&sinks, write),
             (&self.own, own),
@@ -87,7 +94,12 @@ impl Confinement {
         Self::check()?;
         let mut rules = Some(self.rules().map_err(|error| error.to_string())?);
         let filters = syscalls::filters(self.network)?;
+        let writable = self.write.iter().chain(&self.own).map(PathBuf::as_path);
+        let cwd = command.as_std().get_current_dir().unwrap_or(Path::new("."));
+        let view = Self::guards_metadata().then(|| View::new(writable, cwd)).transpose();
+        let mut view = view.map_err(|error| error.to_string())?;
         let confine = move || {
+            view.as_mut().map_or(Ok(()), View::enter)?;
             // Descriptors that the host inherited may be the user's sockets or files.
             // SAFETY: it takes no pointer, and only marks descriptors to be closed by exec.
             if unsafe {
@@ -97,7 +109,10 @@ impl Confinement {
                 return Err(io::Error::last_os_error());
             }
             // Root keeps only the right to ignore file modes, within what Landlock allows.
-            let kept = rustix::thread::capabilities(None)?.permitted & CapabilitySet::DAC_OVERRIDE;
+            let kept = match rustix::process::geteuid().is_root() {
+                true => rustix::thread::capabilities(None)?.permitted & CapabilitySet::DAC_OVERRIDE,
+                false => CapabilitySet::empty(),
+            };
             let inheritable = CapabilitySet::empty();
             rustix::thread::set_capabilities(
                 None,

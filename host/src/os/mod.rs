@@ -8,6 +8,8 @@ mod platform;
 #[cfg_attr(not(target_os = "linux"), path = "confine_elsewhere.rs")]
 mod confine;
 #[cfg(target_os = "linux")]
+mod mounts;
+#[cfg(target_os = "linux")]
 mod syscalls;
 
 use std::path::PathBuf;
@@ -20,6 +22,8 @@ pub type Output = Box<dyn tokio::io::AsyncWrite + Send + Unpin>;
 /// All that a child may reach. A path stands for everything below it.
 pub struct Confinement {
     pub read: Vec<PathBuf>,
+    /// Folders whose entries it may see the names of.
+    pub list: Vec<PathBuf>,
     pub write: Vec<PathBuf>,
     /// Writable, and shared with nothing else.
     pub own: Vec<PathBuf>,

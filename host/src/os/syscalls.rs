@@ -48,6 +48,16 @@ const REFUSED: &[c_long] = &[
     SYS_fanotify_init,
 ];
 
+/// These take a process first, and 0 is the caller.
+const ONLY_OF_ITSELF: &[c_long] = &[
+    SYS_prlimit64,
+    SYS_sched_setaffinity,
+    SYS_sched_setattr,
+    SYS_sched_setparam,
+    SYS_sched_setscheduler,
+];
+const IOPRIO_WHO_PROCESS: c_int = 1;
+
 pub fn filters(network: bool) -> Result<[BpfProgram; 2], String> {
     let build = || {
         // These seem to succeed, so that a launcher carries on and its children stay in the
@@ -87,10 +97,12 @@ fn refused(network: bool) -> Result<Rules, BackendError> {
                 when(&[of_kind(SOCK_RAW)])?,
             ],
         ),
-        (SYS_prlimit64, vec![when(&[(0, Ne, 0)])?]),
+        (SYS_ioprio_set, vec![when(&[(0, Ne, IOPRIO_WHO_PROCESS)])?, when(&[(1, Ne, 0)])?]),
         (SYS_setpriority, vec![when(&[(0, Ne, PRIO_PROCESS as c_int)])?, when(&[(1, Ne, 0)])?]),
     ];
-    Ok(REFUSED.iter().map(|call| (*call, vec![])).chain(conditional).collect())
+    let of_another = when(&[(0, Ne, 0)])?;
+    let of_others = ONLY_OF_ITSELF.iter().map(|call| (*call, vec![of_another.clone()]));
+    Ok(REFUSED.iter().map(|call| (*call, vec![])).chain(conditional).chain(of_others).collect())
 }
 
 fn compile(rules: Rules, error: c_int) -> Result<BpfProgram, BackendError> {

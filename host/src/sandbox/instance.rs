@@ -13,7 +13,7 @@ use wasmtime_wasi_http::{WasiHttpCtxView, WasiHttpView};
 
 use super::Code;
 use super::memory::MemoryMeter;
-use crate::capabilities::{Boundary, Call, Caller, Capabilities, Exceeded, Limits, Tenant};
+use crate::capabilities::{Boundary, Call, Caller, Capabilities, Exceeded, Tenant};
 use crate::contract::{Error, Method, Output, ServiceIdentity, instructions, service, stop};
 
 /// The end of an instance: none can run again after one of these.
@@ -104,8 +104,8 @@ impl Instance {
         self.live.is_some()
     }
 
-    pub fn limits(&self) -> &Limits {
-        &self.runner.tenant.limits
+    pub fn tenant(&self) -> &Arc<Tenant> {
+        &self.runner.tenant
     }
 
     /// What happened during the last run.

@@ -31,14 +31,15 @@ pub async fn call(
     arguments: Map<String, Value>,
 ) -> Result<Reply, CallError> {
     let mut record = service.audit.begin(caller, service.settings.name(), &method.name);
-    let arguments = Arguments::new(arguments);
+    let mut arguments = Arguments::new(arguments);
     let admitted = async {
         Exceeded::check_size("arguments", arguments.json.len(), service.settings.limits.arguments)?;
         let slot = service.slot(caller).ok_or_else(Slot::stopped)?;
         if slot.failure().is_some() {
+            arguments.shed();
             Box::pin(service.retry_briefly(&slot, caller)).await?;
         }
-        Ok((slot.turn().await?, slot))
+        Ok((slot.turn_holding(|| arguments.shed()).await?, slot))
     };
 
     let outcome = match admitted.await {
@@ -72,7 +73,8 @@ pub async fn call(
 }
 
 struct Arguments {
-    value: Value,
+    /// Dropped while the call waits, since it is many times the size of the text.
+    value: Option<Value>,
     json: Arc<String>,
 }
 
@@ -93,7 +95,12 @@ impl Arguments {
         }
         let mut value = Value::Object(arguments);
         spell_integers(&mut value);
-        Self { json: Arc::new(text::json(&value)), value }
+        Self { json: Arc::new(text::json(&value)), value: Some(value) }
+    }
+
+    fn shed(&mut self) -> usize {
+        self.value = None;
+        self.json.len()
     }
 }
 
@@ -112,6 +119,7 @@ impl Call {
         Arguments { value, json }: Arguments,
     ) -> Result<Reply, CallError> {
         let mut instance = self.service.check_out(&self.slot, &self.caller).await?;
+        let value = value.unwrap_or_else(|| serde_json::from_str(&json).unwrap_or_default());
         let method = match self.admit(method, value).await {
             Ok(method) => method,
             Err(error) => {

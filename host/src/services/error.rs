@@ -139,7 +139,7 @@ impl From<contract::Error> for CallError {
             contract::ErrorKind::Cancelled => CallErrorKind::Cancelled,
             contract::ErrorKind::Failed => CallErrorKind::Failed,
         };
-        let details = error.details.and_then(|json| serde_json::from_str(&json).ok());
+        let details = error.details.and_then(|json| crate::json::parse(&json).ok());
         let Details { content, structured } = details.unwrap_or_default();
         Self { content, structured, ..Self::new(kind, error.message) }
     }

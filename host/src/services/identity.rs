@@ -72,7 +72,7 @@ impl TryFrom<contract::ServiceIdentity> for Identity {
         let offers = |interface: &str| declared.offers.iter().any(|it| it == interface);
         Ok(Self {
             config_schema: config_schema.map_err(|reason| format!("its config schema {reason}"))?,
-            needs: serde_json::from_str(&declared.needs)
+            needs: crate::json::parse(&declared.needs)
                 .map_err(|error| format!("its `needs` are malformed: {error}"))?,
             offers_instructions: offers("instructions"),
             offers_stop: offers("stop"),

@@ -87,7 +87,7 @@ impl Method {
         // These are only hints, so a malformed one is dropped and the tool is kept.
         tool.annotations =
             declared.annotations.as_ref().and_then(|it| serde_json::from_str(it).ok());
-        let extra = declared.extra.as_ref().and_then(|it| serde_json::from_str::<Value>(it).ok());
+        let extra = declared.extra.as_ref().and_then(|it| crate::json::parse::<Value>(it).ok());
         tool.title = extra.and_then(|extra| Some(extra.get("title")?.as_str()?.to_owned()));
         tool
     }

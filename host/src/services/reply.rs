@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use super::error::{CallError, CallErrorKind};
 use super::method::{Method, RESULT_KEY};
 use crate::contract::{self, Content, Output};
+use crate::json;
 
 /// The result of a call.
 #[derive(Clone, Debug)]
@@ -53,13 +54,13 @@ async fn data(
     content: &[Content],
     method: &Method,
 ) -> Result<Option<Value>, String> {
-    let parsed = structured.map(serde_json::from_str::<Value>).transpose();
-    let mut parsed =
-        parsed.map_err(|error| format!("its structured result is not JSON: {error}"))?;
+    let parsed = structured.map(json::parse::<Value>).transpose();
+    let mut parsed = parsed
+        .map_err(|error| format!("its structured result is not JSON that can be read: {error}"))?;
     if let Some(schema) = &method.output {
         // Some servers declare a schema, and then return the JSON only as text.
         if let (None, [Content::Text(text)]) = (&parsed, content) {
-            parsed = serde_json::from_str(text).ok();
+            parsed = json::parse(text).ok();
         }
         let checked =
             schema.check(parsed.ok_or("it has an output schema and returned no data")?).await;

@@ -1,6 +1,6 @@
 //! `paddock.toml`, read into types.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -23,6 +23,7 @@ pub struct Config {
     pub(super) id: String,
     pub(super) bindings: Vec<Arc<Settings>>,
     pub(super) limits: HostLimits,
+    pub(super) reserved_secrets: Arc<HashSet<String>>,
 }
 
 /// The `[limits]` at the top: the host's own, and what each binding starts from.
@@ -81,11 +82,14 @@ impl Config {
         let path = std::path::absolute(&path).map_err(unreadable(path.as_ref()))?;
         let (id, bindings, limits) = config::read(toml, &path, |top| {
             let limits = top.or_default("limits", |item| item.table(HostLimits::read));
-            let bindings = top.or_default("bindings", |item| read_bindings(item, limits.bindings));
+            let bindings: Vec<_> =
+                top.or_default("bindings", |item| read_bindings(item, limits.bindings));
             (top.optional("id", read_key), bindings, limits)
         })?;
         let id = id.unwrap_or_else(|| format!("path.{}", &path_digest(&path)[..16]));
-        Ok(Self { path, digest: text::digest(toml), id, bindings, limits })
+        let reserved = bindings.iter().flat_map(|it| it.grants.steering_secrets());
+        let reserved_secrets = Arc::new(reserved.map(|name| name.to_lowercase()).collect());
+        Ok(Self { reserved_secrets, path, digest: text::digest(toml), id, bindings, limits })
     }
 
     /// Where the file is.

@@ -15,6 +15,8 @@ use super::error::{CallError, CallErrorKind};
 use crate::capabilities::{Boundary, Caller, Exceeded};
 use crate::sandbox::{Instance, Terms};
 
+/// A large call takes several places in the queue, which so bounds memory too.
+const BYTES_PER_PLACE: usize = 256 << 10;
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 /// A caller who is waiting gets a fresh try sooner than the background does.
 const SLOWEST_RETRY_FOR_A_CALL: Duration = Duration::from_secs(1);
@@ -94,13 +96,21 @@ impl Slot {
 
     /// Waits for the right to use or make an instance, in order of arrival.
     pub async fn turn(&self) -> Result<OwnedSemaphorePermit, CallError> {
+        self.turn_holding(|| 0).await
+    }
+
+    /// The same for a call. If it has to wait, `shed` frees what it can and says how many bytes stay.
+    pub async fn turn_holding(
+        &self,
+        shed: impl FnOnce() -> usize,
+    ) -> Result<OwnedSemaphorePermit, CallError> {
         let permit = match self.permits.clone().try_acquire_owned() {
             Ok(permit) => Some(permit),
             Err(_) => {
-                let full = |_| {
-                    Exceeded::count("queue", self.boundary.tenant.limits.queue, "waiting calls")
-                };
-                let _place = self.queue.try_acquire().map_err(full)?;
+                let most = self.boundary.tenant.limits.queue;
+                let places = most.min(1 + shed() / BYTES_PER_PLACE) as u32;
+                let full = |_| Exceeded::count("queue", most, "waiting calls");
+                let _places = self.queue.try_acquire_many(places).map_err(full)?;
                 self.permits.clone().acquire_owned().await.ok()
             }
         };

@@ -55,7 +55,7 @@ pub struct BindingStatus {
     pub sessions: Vec<SessionStatus>,
     /// What stops it, or else the last thing that went wrong.
     pub error: Option<String>,
-    /// What its service warned of while it started.
+    /// What its service warned of while it started, and the like.
     pub warnings: Vec<String>,
     /// Known once it is discovered.
     pub service: Option<ServiceStatus>,
@@ -157,7 +157,12 @@ impl Binding {
             error: failure
                 .or_else(|| self.mistakes(catalog).into_iter().next())
                 .or_else(|| self.service()?.last_error()),
-            warnings: self.service().map(|service| service.warnings()).unwrap_or_default(),
+            warnings: self
+                .service()
+                .into_iter()
+                .flat_map(|it| it.warnings())
+                .chain(self.tenant.warnings())
+                .collect(),
             service: self.service().map(|service| describe(service)),
             tools,
             unprojected,

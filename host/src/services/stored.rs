@@ -21,7 +21,7 @@ impl Config {
 
     /// The secrets stored for this config.
     pub fn secrets(&self, home: &Home) -> SecretStore {
-        SecretStore::new(self.data(home).join("secrets"))
+        SecretStore::new(self.data(home).join("secrets"), self.reserved_secrets.clone())
     }
 
     /// Every call and denial that is still recorded for this config, oldest first.

@@ -48,8 +48,9 @@ impl Declaration {
         conduct: &mut Conduct,
         initialized: bool,
     ) -> Result<Self, String> {
+        let tenant = instance.tenant().clone();
         let failed = |reason: &dyn Display| {
-            format!("cannot read its methods: {}", text::clip(&reason.to_string(), 4096))
+            format!("cannot read its methods: {}", tenant.excerpt(reason, 4096))
         };
         let methods = instance.methods(terms.clone()).await;
         conduct.absorb(instance.last_call().take_conduct());
@@ -58,7 +59,7 @@ impl Declaration {
             return Err(format!("it has more than {MOST_METHODS} methods"));
         }
         let size = methods.iter().flat_map(|it| it.texts()).flatten().map(String::len).sum();
-        Exceeded::check_size("result", size, instance.limits().result).map_err(|it| failed(&it))?;
+        Exceeded::check_size("result", size, tenant.limits.result).map_err(|it| failed(&it))?;
 
         let mut instructions = Ok(String::new());
         if identity.offers_instructions {

@@ -168,3 +168,29 @@ fn a_guest_cannot_make_the_host_allocate_gigabytes_of_random_bytes() {
         assert_has!(random(3 << 30).unwrap_err(), "state was reset");
     }
 }
+
+#[test]
+fn large_calls_take_several_places_in_the_queue() {
+    let project = Project::new(&binding("P", "probe", "limits = { queue = 8 }"));
+    let mut client = project.serve();
+    client.call("ProbeService_P_ToCount", json!({})).success();
+    client.begin("ProbeService_P_ToSleep", json!({ "ms": 600_000 }));
+    let large = || json!({ "message": "x".repeat(1 << 20) });
+    let (_waiting, refused) = (
+        client.begin("ProbeService_P_ToFail", large()),
+        client.begin("ProbeService_P_ToFail", large()),
+    );
+    assert_has!(client.finish(refused).error(), "`limits.queue`");
+}
+
+#[test]
+fn json_of_too_many_values_is_refused_from_a_client_and_from_a_guest() {
+    let project = Project::new(&binding("P", "probe", ""));
+    let mut client = project.serve();
+    let refusal = client.call("ProbeService_P_ToCount", json!({ "a": vec![0; 1_000_001]}));
+    assert_has!(refusal.0["error"], "1,000,000 values");
+    assert_has!(
+        client.call("ProbeService_P_ToMakeList", json!({ "count": 1_000_001 })).error(),
+        "1,000,000 values"
+    );
+}

@@ -15,7 +15,6 @@ use wasmtime_wasi::p2::bindings::filesystem::types::{
 
 use super::{Root, plain_path};
 use crate::capabilities::{Call, Capabilities, wasi_interface};
-use crate::text;
 
 /// How WASI's libc and the languages on it spell a path that no root holds.
 const NO_SUCH_FILE: [&str; 6] =
@@ -124,7 +123,7 @@ impl Call {
     pub fn explain_file_error(&self, message: &str, arguments: &str, crashed: bool) {
         let (file_failed, is_explained) =
             self.conduct(|it| (it.file_failed, it.used_network || !it.denials.is_empty()));
-        let message = &text::clip(message, 4096);
+        let message = &self.tenant.excerpt(message, 4096);
         let says_so = NO_SUCH_FILE.iter().any(|words| message.to_lowercase().contains(words));
         let roots = &self.tenant.grants.fs;
 
@@ -138,6 +137,7 @@ impl Call {
             let wanted = Root { host: folder.into(), guest: folder.into(), write: false };
             let fix = line(self, &[roots.as_slice(), &[wanted]].concat());
             self.deny("a file outside its roots", format!(" ({path})"), fix);
+            self.hint("A root is read-only unless it has `write = true`.");
         } else if !file_failed && (is_explained || !says_so) {
             return;
         }
@@ -153,7 +153,7 @@ impl Call {
 }
 
 fn path_outside(roots: &[Root], message: &str, arguments: &str) -> Option<String> {
-    let arguments: serde_json::Map<String, Value> = serde_json::from_str(arguments).ok()?;
+    let arguments: serde_json::Map<String, Value> = crate::json::parse(arguments).ok()?;
     let words = message.split([' ', '\n', '"', '\'', '`', '(', ')']);
     let words = words.map(|word| word.trim_end_matches([':', ',', '.', ';']));
     // With a colon inside, it is a place in the guest's source.

@@ -155,6 +155,13 @@ mod tests {
     }
 
     #[test]
+    fn a_host_with_an_empty_part_is_refused() {
+        for grant in ["http://..", "http://a..b", "http://*..a", "http://a.."] {
+            assert!(grant.parse::<Grant>().is_err(), "{grant}");
+        }
+    }
+
+    #[test]
     fn the_bare_wildcard_does_not_reach_inner_addresses() {
         for host in ["127.0.0.1", "2130706433", "0x7f.1", "[::1]", "[::ffff:10.0.0.1]", "0"] {
             assert_eq!(reach("http://*", &format!("http://{host}")), None, "{host}");

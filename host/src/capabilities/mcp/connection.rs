@@ -21,10 +21,9 @@ use tokio::time::{Instant, timeout_at};
 
 use super::grant::{Grant, Transport};
 use super::handler::Handler;
-use super::{LARGEST_MESSAGE, MOST_PAGES};
+use super::{MOST_PAGES, largest_message};
 use super::{failure, surrogates};
 use crate::capabilities::program::Child;
-use crate::text;
 
 pub struct Connection {
     pub client: RunningService<RoleClient, Handler>,
@@ -85,7 +84,7 @@ impl Connection {
             Transport::Stdio(program) => {
                 let (child, stdout, stdin) = Child::spawn(program, &handler.tenant, &grant.name)?;
                 let transport = AsyncRwTransport::new_client(surrogates::mending(stdout), stdin)
-                    .with_max_line_length(LARGEST_MESSAGE);
+                    .with_max_line_length(largest_message(&handler.tenant));
                 let serving = handler.serve_with_lifecycle(transport, mode);
                 (timeout_at(deadline, serving).await, Some(child))
             }
@@ -93,7 +92,7 @@ impl Connection {
         let (reason, answered) = match outcome {
             Ok(Ok(client)) => return Ok(Self { client, child, retired: false.into() }),
             Ok(Err(ClientInitializeError::JsonRpcError(error))) => {
-                (format!("it refused the handshake: {}", text::clip(&error.message, 500)), true)
+                (format!("it refused the handshake: {}", error.message), true)
             }
             Ok(Err(ClientInitializeError::TransportError { error, .. })) if child.is_none() => {
                 (failure::of_transport(&error, grant), failure::is_bad_request(&error))
@@ -104,7 +103,7 @@ impl Connection {
             )) => {
                 (format!("{} before the handshake", failure::ending(child.as_ref()).await), false)
             }
-            Ok(Err(error)) => (text::clip(&error.to_string(), 500), false),
+            Ok(Err(error)) => (error.to_string(), false),
             Err(_) => (failure::silence("the handshake", grant), false),
         };
         Err(Refusal { message: failure::quoting(reason, child.as_ref()), answered })

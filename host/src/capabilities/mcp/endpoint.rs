@@ -8,7 +8,7 @@ use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use url::Url;
 
-use super::LARGEST_MESSAGE;
+use super::largest_message;
 use crate::capabilities::client::{self, Tls};
 use crate::capabilities::secrets::{self, Source, Text};
 use crate::capabilities::{Tenant, env};
@@ -53,6 +53,10 @@ impl Endpoint {
         }
     }
 
+    pub fn url(&self) -> &Text {
+        &self.url
+    }
+
     /// The URL without its query, where a key may be.
     pub fn shown(&self) -> String {
         match &self.url {
@@ -90,7 +94,7 @@ impl Endpoint {
         if let Some(token) = &self.token {
             let token = tenant.vault.value(&match token {
                 Token::Variable(name) => Source::Variable(name.clone()),
-                Token::Secret(name) => tenant.secret_named(name),
+                Token::Secret(name) => tenant.grants.secret_named(name),
             })?;
             texts.push((header::AUTHORIZATION, format!("Bearer {token}")));
         }
@@ -124,8 +128,8 @@ impl Endpoint {
         let mut config = StreamableHttpClientTransportConfig::with_uri(url.as_str());
         config.custom_headers = headers;
         config.allow_stateless = !needs_session;
-        config.max_json_response_size = LARGEST_MESSAGE;
-        config.max_sse_event_size = LARGEST_MESSAGE;
+        config.max_json_response_size = largest_message(tenant);
+        config.max_sse_event_size = largest_message(tenant);
         // The binding's `concurrency` is the limit.
         config.max_concurrent_requests = 1 << 16;
         let client = client.map_err(|error| text::root_cause(&error))?;

@@ -74,7 +74,7 @@ pub async fn of_request(
                 ErrorCode::METHOD_NOT_FOUND | ErrorCode::RESOURCE_NOT_FOUND => ErrorKind::NotFound,
                 _ => ErrorKind::Failed,
             };
-            (kind, format!("{} (error {})", text::clip(&error.message, 4096), error.code.0))
+            (kind, format!("{} (error {})", error.message, error.code.0))
         }
         ServiceError::TransportSend(error) if child.is_none() => {
             let doubt = if status(error).is_some_and(|it| it < 500) { "" } else { doubt };
@@ -85,13 +85,18 @@ pub async fn of_request(
         }
         ServiceError::ResponseTooLarge { max_line_length } => {
             let size = bytesize::ByteSize(*max_line_length as u64);
-            (ErrorKind::Failed, format!("the request ran, but its answer is larger than {size}"))
+            (
+                ErrorKind::Failed,
+                format!(
+                    "the request ran, but its answer is larger than {size}; raise `limits.result`"
+                ),
+            )
         }
         ServiceError::UnexpectedResponse => (
             ErrorKind::Failed,
             "the request ran, but its answer is not a result that MCP defines".into(),
         ),
-        other => (ErrorKind::Failed, text::clip(&other.to_string(), 500)),
+        other => (ErrorKind::Failed, other.to_string()),
     }
 }
 
@@ -105,10 +110,14 @@ pub fn of_transport(error: &DynamicTransportError, grant: &Grant) -> String {
         (Some(HttpError::Client(error)), _) => {
             format!("cannot reach {url}: {}", text::root_cause(error))
         }
-        (Some(HttpError::UnexpectedServerResponse(answer)), _) => {
-            format!("{url} answered {}", text::clip(answer, 300))
+        (Some(HttpError::UnexpectedServerResponse(answer)), Some(_)) => {
+            format!("{url} answered {answer}")
         }
-        _ => format!("{url}: {}", text::clip(&text::root_cause(error), 300)),
+        // rmcp quotes the start of the body, which may end in the middle of a secret.
+        (Some(HttpError::UnexpectedServerResponse(_)), None) => {
+            format!("{url} gave an answer that is not MCP")
+        }
+        _ => format!("{url}: {}", text::root_cause(error)),
     }
 }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 use wildmatch::WildMatch;
 
 use super::endpoint::Endpoint;
+use crate::capabilities::secrets::Text;
 use crate::capabilities::{Program, Tenant};
 use crate::config::{self, Item, Table};
 
@@ -40,7 +41,7 @@ pub struct UpstreamSummary {
     pub tools: Option<Vec<String>>,
     /// Whether its program is confined. `None` for an upstream that is not a program.
     pub confined: Option<bool>,
-    /// What its program may read besides the binding's roots.
+    /// What its program may read besides the binding's roots and the system's folders.
     pub read: Vec<String>,
     /// What the operator should know is outside the boundary.
     pub cautions: Vec<&'static str>,
@@ -101,6 +102,14 @@ impl Grant {
         }
     }
 
+    /// The secrets that say where it connects or what it runs, rather than who is asking.
+    pub fn steering_secrets(&self) -> Vec<&str> {
+        match &self.transport {
+            Transport::Http(endpoint) => endpoint.url().secret().into_iter().collect(),
+            Transport::Stdio(program) => program.texts().filter_map(Text::secret).collect(),
+        }
+    }
+
     pub fn obstacle(&self, tenant: &Tenant) -> Option<String> {
         let obstacle = match &self.transport {
             Transport::Http(endpoint) => endpoint.resolve(tenant).err(),
@@ -110,20 +119,21 @@ impl Grant {
     }
 
     pub fn summary(&self) -> UpstreamSummary {
-        let (target, caution) = match &self.transport {
-            Transport::Http(it) => {
-                (it.shown(), it.insecure.then_some("TLS certificates are not verified"))
-            }
+        let (target, cautions) = match &self.transport {
+            Transport::Http(it) => (
+                it.shown(),
+                it.insecure.then_some("TLS certificates are not verified").into_iter().collect(),
+            ),
             Transport::Stdio(it) => (it.command.display().to_string(), it.cautions()),
         };
-        let read = self.program().into_iter().flat_map(|program| &program.read);
+
         UpstreamSummary {
             name: self.name.clone(),
             target,
             tools: self.tools.as_ref().map(|all| all.iter().map(ToString::to_string).collect()),
             confined: self.program().map(|program| program.confine),
-            read: read.map(|path| path.display().to_string()).collect(),
-            cautions: caution.into_iter().collect(),
+            read: self.program().map(Program::shown_paths).unwrap_or_default(),
+            cautions,
         }
     }
 }

@@ -68,7 +68,7 @@ impl Import {
         let invalid = |reason: String| Error::new(ErrorKind::Invalid, reason);
         Exceeded::check_size("arguments", arguments.len(), self.call.tenant.limits.arguments)
             .map_err(|exceeded| invalid(exceeded.to_string()))?;
-        serde_json::from_str(arguments)
+        crate::json::parse(arguments)
             .map_err(|error| invalid(format!("the arguments are not a JSON object: {error}")))
     }
 }

@@ -20,8 +20,10 @@ pub use self::import::Import;
 use self::upstream::Upstream;
 use super::Tenant;
 
-/// The largest message that an upstream may send.
-const LARGEST_MESSAGE: usize = 64 << 20;
+/// Room for the largest result, in base64, and for any handshake.
+fn largest_message(tenant: &Tenant) -> usize {
+    (tenant.limits.result / 2).saturating_mul(3).max(1 << 20)
+}
 
 /// Ends a listing whose cursors go round in a circle.
 const MOST_PAGES: usize = 1000;

@@ -35,7 +35,7 @@ impl<T: Redact> Redact for Result<T, Error> {
         match self {
             Ok(answer) => answer.redact(with),
             Err(Error { kind: _, message, details }) => {
-                with.message(message);
+                message.redact(with);
                 details.redact(with);
             }
         }

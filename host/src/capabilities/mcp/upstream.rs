@@ -106,6 +106,7 @@ impl Upstream {
     }
 
     pub fn error(&self, kind: ErrorKind, reason: impl std::fmt::Display) -> Error {
+        let reason = self.handler.tenant.excerpt(reason, 4096);
         Error::new(kind, format!("upstream `{}`: {reason}", self.grant.name))
     }
 

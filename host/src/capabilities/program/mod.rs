@@ -3,6 +3,7 @@
 mod child;
 mod installation;
 mod quarters;
+mod search;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -86,22 +87,41 @@ impl Program {
         })
     }
 
+    pub(super) fn texts(&self) -> impl Iterator<Item = &Text> {
+        self.args.iter().chain(self.env.iter().map(|(_, value)| value))
+    }
+
     /// What would keep it from starting, with the fix.
     pub(super) fn obstacle(&self, tenant: &Tenant) -> Option<String> {
-        let mut texts = self.args.iter().chain(self.env.iter().map(|(_, value)| value));
         self.locate()
             .err()
-            .or_else(|| texts.find_map(|text| tenant.resolve(text).err()))
+            .or_else(|| self.texts().find_map(|text| tenant.resolve(text).err()))
             .or_else(|| self.confine.then(Confinement::check)?.err().map(cannot_confine))
     }
 
     /// What the operator should know is outside the boundary.
-    pub(super) fn cautions(&self) -> Option<&'static str> {
-        match (self.confine, self.network) {
-            (false, _) => Some("UNCONFINED: it has all of this user's rights"),
-            (true, true) => Some("it has the whole network, local addresses included"),
-            (true, false) => None,
+    pub(super) fn cautions(&self) -> Vec<&'static str> {
+        if !self.confine {
+            return vec!["UNCONFINED: it has all of this user's rights"];
         }
+        let network = self.network.then_some("it has the whole network, local addresses included");
+        let metadata = "this system allows no mount namespace, so it can change the \
+                        modes and times of any of your files";
+        network.into_iter().chain((!Confinement::guards_metadata()).then_some(metadata)).collect()
+    }
+
+    /// What it was given to read, and what was worked out, for the operator to see.
+    pub(super) fn shown_paths(&self) -> Vec<String> {
+        let system: Vec<_> = Confinement::system_paths().collect();
+        let installation = if self.confine { self.installation().read } else { Vec::new() };
+        let covered = |path: &PathBuf| {
+            path.ancestors().skip(1).any(|it| installation.iter().any(|other| other == it))
+                || system.iter().any(|it| path.starts_with(it))
+        };
+        let paths = self.read.iter().chain(installation.iter().filter(|path| !covered(path)));
+        paths
+            .map(|it| format!("{}{}", it.display(), if it.exists() { "" } else { " (missing)" }))
+            .collect()
     }
 
     /// The command to run, and the private folders that must outlive it.
@@ -137,6 +157,7 @@ impl Program {
             tenant.grants.fs.iter().partition(|it| it.write);
         let confinement = Confinement {
             read: read_only.iter().map(|root| root.host.clone()).chain(self.readable()).collect(),
+            list: self.installation().list,
             write: writable.iter().map(|root| root.host.clone()).collect(),
             own: vec![quarters.home.clone(), quarters.temp().to_owned()],
             network: self.network,
@@ -150,12 +171,12 @@ impl Program {
         let certificates = CERTIFICATE_VARIABLES.iter().filter(|_| self.network);
         let certificates = certificates.filter_map(|name| Some(std::env::var_os(name)?.into()));
         let system = Confinement::system_paths().chain(certificates);
-        system.chain(self.installation()).chain(self.read.iter().cloned()).collect()
+        system.chain(self.installation().read).chain(self.read.iter().cloned()).collect()
     }
 
     /// What to tell someone whose error sounds like the confinement's doing.
     pub(super) fn hint(&self, error: &str, table: &str) -> Option<String> {
-        const REFUSALS: [&str; 9] = [
+        const REFUSALS: [&str; 11] = [
             "eacces",
             "eperm",
             "permission denied",
@@ -165,6 +186,8 @@ impl Program {
             "name resolution",
             "fetch failed",
             "cannot find module",
+            "no module named",
+            "read-only file system",
         ];
         let error = error.to_lowercase();
         let network = if self.network { "" } else { ", or `network = true` for the network" };
@@ -172,7 +195,8 @@ impl Program {
             format!(
                 "The program is confined to its binding's roots and its own installation. To let it \
                  read more, set under [{table}] `read = [\"PATH\"]`{network}; to let it write, add \
-                 a root with `write = true` to the binding's `fs`."
+                 a root with `write = true` to the binding's `fs`. One that needs Unix sockets, shared \
+                 memory or process groups runs only with `confine = false`."
             )
         })
     }

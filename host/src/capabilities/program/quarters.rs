@@ -43,12 +43,34 @@ impl Quarters {
     }
 }
 
+impl Drop for Quarters {
+    fn drop(&mut self) {
+        unlock(self.temp.path());
+    }
+}
+
+/// Nothing can be removed from a folder that the program left read-only.
+fn unlock(top: &Path) {
+    let Ok(open) = top.parent().unwrap_or(top).metadata().map(|it| it.permissions()) else {
+        return;
+    };
+    let mut folders = vec![top.to_owned()];
+    while let Some(folder) = folders.pop() {
+        let _ = fs::set_permissions(&folder, open.clone());
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        folders.extend(
+            entries.filter(|it| it.file_type().is_ok_and(|it| it.is_dir())).map(|it| it.path()),
+        );
+    }
+}
+
 /// A host that was killed leaves its temp folders behind.
 fn remove_if_abandoned(temp: &Path) -> io::Result<()> {
     let folder = File::open(temp)?;
     // One that was made just now may not be locked yet.
     let age = folder.metadata()?.modified()?.elapsed().unwrap_or_default();
     if age > Duration::from_secs(60) && folder.try_lock().is_ok() {
+        unlock(temp);
         fs::remove_dir_all(temp)?;
     }
     Ok(())

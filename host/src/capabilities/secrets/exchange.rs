@@ -8,13 +8,17 @@ use futures::StreamExt;
 use http::{HeaderMap, HeaderName, HeaderValue, Response, header};
 use http_body::Frame;
 use http_body_util::{BodyExt, StreamBody};
-use percent_encoding::utf8_percent_encode;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 use wasmtime_wasi_http::{Error, WasiBody};
 
 use super::grant::{Grant, Place};
-use super::redact::{RESERVED_IN_A_PATH, Redactor};
+use super::redact::Redactor;
 use crate::capabilities::Tenant;
+
+/// Telegram's tokens have a `:`, which its API wants as it is.
+const RESERVED_IN_A_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b':');
 
 /// Attaches each secret that is to be sent to this URL. Returns what to clean the response with,
 /// if its server is one that is ever sent a secret, and so could send one back.

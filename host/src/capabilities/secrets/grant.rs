@@ -173,6 +173,13 @@ impl Text {
         })?
     }
 
+    pub fn secret(&self) -> Option<&str> {
+        match self {
+            Self::Plain(_) => None,
+            Self::Secret { name, .. } => Some(name),
+        }
+    }
+
     pub fn plain(&self) -> Option<&str> {
         match self {
             Self::Plain(text) => Some(text),

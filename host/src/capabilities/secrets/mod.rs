@@ -13,22 +13,33 @@ pub use self::grant::{Grant, SecretSummary, Source, Text, read, read_name};
 pub use self::redact::Redactor;
 pub use self::store::{SecretError, SecretStore};
 pub use self::vault::Vault;
-use super::{Call, Tenant};
+use super::{Call, Grants, Tenant};
 use crate::contract::{Error, ErrorKind, secret_store, secrets};
 use crate::{task, text};
 
-impl Tenant {
+impl Grants {
     /// What an upstream's `{ secret = "NAME" }` means: the binding's own, or else the store's.
     pub(super) fn secret_named(&self, name: &str) -> Source {
-        let own = self.grants.secrets.iter().find(|secret| secret.name == name);
+        let own = self.secrets.iter().find(|secret| secret.name == name);
         own.map_or_else(|| Source::Store(name.to_owned()), |secret| secret.source.clone())
     }
 
+    /// The stored secrets that are an upstream's URL, argument or variable.
+    pub fn steering_secrets(&self) -> impl Iterator<Item = String> {
+        let names = self.mcp.iter().flat_map(|upstream| upstream.steering_secrets());
+        names.filter_map(|name| match self.secret_named(name) {
+            Source::Store(name) => Some(name),
+            _ => None,
+        })
+    }
+}
+
+impl Tenant {
     pub(super) fn resolve(&self, text: &Text) -> Result<String, String> {
         match text {
             Text::Plain(text) => Ok(text.clone()),
             Text::Secret { name, prefix } => {
-                Ok(format!("{prefix}{}", self.vault.value(&self.secret_named(name))?))
+                Ok(format!("{prefix}{}", self.vault.value(&self.grants.secret_named(name))?))
             }
         }
     }
@@ -87,6 +98,6 @@ impl secret_store::Host for Import {
     }
 
     async fn add(&mut self, name: String, value: String) -> Result<(), Error> {
-        self.with_store(move |store| store.add(&name, &value)).await
+        self.with_store(move |store| store.add_for_a_guest(&name, &value)).await
     }
 }

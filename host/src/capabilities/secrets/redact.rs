@@ -1,48 +1,50 @@
 //! Takes secrets out of text and streams, in the spellings that servers echo them in.
+//!
+//! Nothing here may depend on part of a secret matching: a guest could guess it a letter at a time.
+//! So text is redacted before it is clipped, never after.
 
-use aho_corasick::{AhoCorasick, MatchKind};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
-use crate::text;
+use regex::bytes::{NoExpand, Regex, RegexBuilder};
 
 const MARK: &[u8] = b"[redacted]";
-
-/// All but what RFC 3986 calls unreserved.
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-
-/// Telegram's tokens have a `:`, which its API wants as it is.
-pub const RESERVED_IN_A_PATH: &AsciiSet = &RESERVED.remove(b':');
-
-pub struct Redactor {
-    spellings: Vec<String>,
-    finder: AhoCorasick,
-}
-
 /// Shorter pieces of base64 turn up by chance.
 const SHORTEST_BASE64: usize = 8;
+/// The most bytes that any spelling of one character takes.
+const LONGEST_ESCAPE: usize = 20;
 
-fn spellings(secret: &str) -> Vec<String> {
-    let escaped = |text: &str| {
-        let quoted = text::json(&text);
-        quoted[1..quoted.len() - 1].to_owned()
-    };
-    let json = [escaped(secret), escaped(&escaped(secret)), escaped(secret).replace('/', "\\/")];
-    let percent = [
-        utf8_percent_encode(secret, RESERVED).to_string(),
-        utf8_percent_encode(secret, RESERVED_IN_A_PATH).to_string(),
-        url::form_urlencoded::byte_serialize(secret.as_bytes()).collect(),
-    ];
-    let percent = percent.into_iter().flat_map(|it| [with_small_hex(&it), it]);
-    let base64 = in_base64(secret).filter(|it| it.len() >= SHORTEST_BASE64);
-    let base64 = base64.flat_map(|it| [it.replace('+', "-").replace('/', "_"), it]);
-    [secret.to_owned()].into_iter().chain(json).chain(percent).chain(base64).collect()
+pub struct Redactor {
+    finder: Regex,
+    /// The most bytes that a match can take.
+    longest: usize,
+    spans_lines: bool,
 }
 
-fn with_small_hex(encoded: &str) -> String {
-    let mut text = encoded.to_owned();
-    encoded.match_indices('%').for_each(|(at, _)| text[at..at + 3].make_ascii_lowercase());
-    text
+/// A pattern for one character: itself, or as URLs, HTML and JSON, even nested, escape it.
+fn spellings(c: char) -> String {
+    if c.is_ascii_alphanumeric() {
+        return c.into();
+    }
+    let percent: String = c.to_string().bytes().map(|byte| format!("%(?:25)?{byte:02x}")).collect();
+    let units: String =
+        c.encode_utf16(&mut [0; 2]).iter().map(|it| format!(r"\\{{1,4}}u{it:04x}")).collect();
+    let code = u32::from(c);
+    let own = match c {
+        '\n' => r"|\\{1,4}n",
+        '\r' => r"|\\{1,4}r",
+        '\t' => r"|\\{1,4}t",
+        '"' => r#"|\\{1,7}"|&quot;"#,
+        '/' => r"|\\{1,4}/",
+        '\\' => r"|\\{2,8}",
+        '&' => "|&amp;",
+        '<' => "|&lt;",
+        '>' => "|&gt;",
+        ' ' => r"|\+",
+        _ => "",
+    };
+    format!(
+        "(?:(?i-u:{percent}|{units}|&#x{code:x};|&#{code};){own}|{})",
+        regex::escape(&c.to_string())
+    )
 }
 
 /// By itself; and inside a longer text, at each alignment, the characters that are its alone.
@@ -52,56 +54,58 @@ fn in_base64(secret: &str) -> impl Iterator<Item = String> {
             BASE64_STANDARD_NO_PAD.encode([&[0; 2][..before], secret.as_bytes()].concat());
         Some(encoded.get((before * 8).div_ceil(6)..(before + secret.len()) * 8 / 6)?.to_owned())
     });
-    inside.chain([BASE64_STANDARD_NO_PAD.encode(secret)])
+    let standard = inside.chain([BASE64_STANDARD_NO_PAD.encode(secret)]);
+    let standard = standard.filter(|it| it.len() >= SHORTEST_BASE64);
+    standard.flat_map(|it| [it.replace('+', "-").replace('/', "_"), it])
 }
 
 impl Redactor {
     /// No secret may be empty.
     pub fn new(secrets: &[String]) -> Self {
-        let mut spellings: Vec<_> = secrets.iter().flat_map(|secret| spellings(secret)).collect();
-        spellings.sort();
-        spellings.dedup();
-        let finder =
-            AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(&spellings);
+        let encoded = secrets.iter().flat_map(|secret| in_base64(secret));
+        let mut texts: Vec<_> = secrets.iter().cloned().chain(encoded).collect();
+        // The first that matches wins, and one may be the start of another.
+        texts.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
+        texts.dedup();
+
+        let patterns: Vec<String> =
+            texts.iter().map(|it| it.chars().map(spellings).collect()).collect();
+        let finder = RegexBuilder::new(&patterns.join("|")).size_limit(usize::MAX).build();
+        let width = |c: char| if c.is_ascii_alphanumeric() { 1 } else { LONGEST_ESCAPE };
         Self {
-            spellings,
-            finder: finder.expect("secrets are far smaller than the finder's limits"),
+            finder: finder.expect("every character is escaped"),
+            longest: texts.iter().map(|it| it.chars().map(width).sum()).max().unwrap_or(0),
+            spans_lines: secrets.iter().any(|secret| secret.contains('\n')),
         }
     }
 
     pub fn bytes(&self, bytes: &mut Vec<u8>) {
-        if self.finder.is_match(&*bytes) {
-            *bytes = self.feed(&mut Vec::new(), bytes, true);
+        if self.finder.is_match(bytes) {
+            *bytes = self.finder.replace_all(bytes, NoExpand(MARK)).into_owned();
         }
     }
 
     pub fn text(&self, text: &mut String) {
-        if self.finder.is_match(&*text) {
-            let redacted = self.feed(&mut Vec::new(), text.as_bytes(), true);
+        if self.finder.is_match(text.as_bytes()) {
+            let redacted = self.finder.replace_all(text.as_bytes(), NoExpand(MARK));
             *text = String::from_utf8_lossy(&redacted).into_owned();
         }
     }
 
-    /// For an error, parts of which may have been clipped in the middle of a secret.
-    pub fn message(&self, message: &mut String) {
-        self.text(message);
-        let without_start = |part: &str| match part.strip_suffix('…') {
-            Some(kept) => match self.possible_start(kept.as_bytes()) {
-                start if kept.len() - start >= 4 => format!("{}…", &kept[..start]),
-                _ => part.to_owned(),
-            },
-            None => part.to_owned(),
-        };
-        *message = message.split_inclusive('…').map(without_start).collect();
-    }
-
-    /// Takes the next piece of a stream, and returns what can be passed on. What could be the
-    /// start of a secret stays in `held` until the next piece, or the last, decides it.
+    /// Takes the next piece of a stream, and returns what can be passed on. The end of an
+    /// unfinished line stays in `held`, whatever it says, until the next piece or the last.
     pub fn feed(&self, held: &mut Vec<u8>, piece: &[u8], is_last: bool) -> Vec<u8> {
         held.extend_from_slice(piece);
-        let undecided = if is_last { held.len() } else { self.possible_start(held) };
+        let line_start =
+            memchr::memrchr(b'\n', held).filter(|_| !self.spans_lines).map_or(0, |at| at + 1);
+        let undecided = if is_last {
+            held.len()
+        } else {
+            held.len().saturating_sub(self.longest).max(line_start)
+        };
+
         let (mut out, mut passed) = (Vec::with_capacity(held.len()), 0);
-        for found in self.finder.find_iter(&*held).take_while(|found| found.start() < undecided) {
+        for found in self.finder.find_iter(held).take_while(|found| found.start() < undecided) {
             out.extend([&held[passed..found.start()], MARK].concat());
             passed = found.end();
         }
@@ -109,15 +113,6 @@ impl Redactor {
         out.extend_from_slice(&held[passed..end]);
         held.drain(..end);
         out
-    }
-
-    /// Where the longest ending of `bytes` begins that more bytes could make into a secret.
-    fn possible_start(&self, bytes: &[u8]) -> usize {
-        let start_of = |spelling: &String| {
-            let earliest = bytes.len().saturating_sub(spelling.len() - 1);
-            (earliest..bytes.len()).find(|&at| spelling.as_bytes().starts_with(&bytes[at..]))
-        };
-        self.spellings.iter().filter_map(start_of).min().unwrap_or(bytes.len())
     }
 }
 
@@ -130,17 +125,25 @@ mod tests {
 
     #[test]
     fn a_secret_goes_in_each_spelling() {
-        let mut text =
-            r#"a/b "c" a/b \"c\" a\/b \"c\" a%2Fb%20%22c%22 a%2Fb+%22c%22 YS9iICJjIg"#.into();
-        Redactor::new(&[r#"a/b "c""#.into()]).text(&mut text);
+        let spellings = [
+            r#"a/b+"c"=é"#,
+            r#"a\/b\u002B\"c\"\u003d\u00e9"#,
+            r#"a/b+\\\"c\\\"=é"#,
+            "a/b%2b%22c%22%3D%C3%A9",
+            "a%252Fb&#43;&quot;c&quot;&#x3D;é",
+            "YS9iKyJjIj3DqQ",
+        ];
+        let mut text = spellings.join(" ");
+        Redactor::new(&[spellings[0].into()]).text(&mut text);
         assert_eq!(text, ["[redacted]"; 6].join(" "));
     }
 
     #[test]
-    fn a_message_clipped_inside_a_secret_keeps_none_of_it() {
-        let mut message = format!("{} (error 1)", text::clip("bad token hunter2-hunter2", 18));
-        Redactor::new(&["hunter2-hunter2".into()]).message(&mut message);
-        assert_eq!(message, "bad token … (error 1)");
+    fn a_right_and_a_wrong_guess_at_its_start_are_treated_alike() {
+        let redactor = Redactor::new(&["hunter2-hunter2".into()]);
+        let passed = |text: &str| redactor.feed(&mut Vec::new(), text.as_bytes(), false);
+        assert_eq!(passed("line\nhunter2"), b"line\n");
+        assert_eq!(passed("line\ngatherer"), b"line\n");
     }
 
     proptest! {
@@ -148,8 +151,8 @@ mod tests {
 
         #[test]
         fn how_a_stream_is_cut_makes_no_difference(
-            secrets in vec("[xy]{2,6}", 1..3),
-            pieces in vec("[xyz]{0,7}", 0..10),
+            secrets in vec("[xy]{2,6}|x\ny", 1..3),
+            pieces in vec("[xyz\n]{0,7}", 0..10),
         ) {
             let redactor = Redactor::new(&secrets);
             let mut whole = pieces.concat();

@@ -1,6 +1,8 @@
 //! The secrets that Paddock keeps for a config: one owner-only file for each.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
 use crate::config;
@@ -22,6 +24,11 @@ pub enum SecretError {
     /// The name is set, and was to be new.
     #[error("the secret {0} is already set; only the operator can replace it")]
     AlreadySet(String),
+    /// A guest tried to set an upstream's URL, argument or variable.
+    #[error(
+        "the secret {0} decides what an upstream runs or reaches, so only the operator can set it"
+    )]
+    Reserved(String),
     /// The name is not set.
     #[error("the secret {0} is not set")]
     NotSet(String),
@@ -37,11 +44,21 @@ pub enum SecretError {
 #[derive(Clone, Debug, Default)]
 pub struct SecretStore {
     folder: PathBuf,
+    /// The names, in lower case, that no guest may set.
+    reserved: Arc<HashSet<String>>,
 }
 
 impl SecretStore {
-    pub(crate) fn new(folder: PathBuf) -> Self {
-        Self { folder }
+    pub(crate) fn new(folder: PathBuf, reserved: Arc<HashSet<String>>) -> Self {
+        Self { folder, reserved }
+    }
+
+    /// As `add`, but not under a name that would let its value widen a grant.
+    pub(super) fn add_for_a_guest(&self, name: &str, value: &str) -> Result<(), SecretError> {
+        if self.reserved.contains(&name.to_lowercase()) {
+            return Err(SecretError::Reserved(name.into()));
+        }
+        self.add(name, value)
     }
 
     pub(crate) fn folder(&self) -> &Path {

@@ -59,6 +59,10 @@ impl Vault {
         }
     }
 
+    pub fn has_short_secret(&self) -> bool {
+        self.seen.lock().0.iter().any(|value| value.len() < 10)
+    }
+
     /// `None` while there is nothing to redact.
     pub fn redactor(&self) -> Option<Arc<Redactor>> {
         self.seen.lock().1.clone()

@@ -129,6 +129,7 @@ fn parse(line: &[u8]) -> Result<ClientJsonRpcMessage, ErrorData> {
     }
 
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    crate::json::check_count(line).map_err(|reason| ErrorData::invalid_request(reason, None))?;
     if let Ok(Call { id, method, mut params, .. }) = serde_json::from_slice(line)
         && method == "tools/call"
     {

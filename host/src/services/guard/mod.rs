@@ -35,6 +35,15 @@ impl Assets {
         }
     }
 
+    fn fix(&self, asset: &Asset, root: &Path) -> &'static str {
+        let is_inside = !self.reached_through.contains_key(root) && asset.fix != OWN_FILES_FIX;
+        if is_inside {
+            "the root is part of that, so keep the data in a folder outside it"
+        } else {
+            asset.fix
+        }
+    }
+
     fn exposed_by(&self, root: &Path) -> Option<&Arc<Asset>> {
         self.reached_through.get(root).or_else(|| root.ancestors().find_map(|it| self.at.get(it)))
     }
@@ -115,8 +124,13 @@ impl Guard {
                 ));
             }
             let written = root.write.then(|| self.unwritable.exposed_by(&trail.end)).flatten();
-            let written =
-                written.map(|it| format!("{subject} would let it change {}; {}", it.name, it.fix));
+            let written = written.map(|it| {
+                format!(
+                    "{subject} would let it change {}; {}",
+                    it.name,
+                    self.unwritable.fix(it, &trail.end)
+                )
+            });
             self.read(&subject, &trail).or(written).or_else(|| self.redirected(&subject, &trail))
         });
         let confined = settings.grants.programs().filter(|(_, program)| program.confine);

@@ -48,7 +48,7 @@ impl<'a> Rewriter<'a> {
             let Some(value) = self.keyword(keyword, value) else { continue };
             // Under these, allowing more in a part would allow less in the whole.
             match keyword.as_str() {
-                "not" | "if" if self.cuts > cuts => None,
+                "not" | "if" | "contains" if self.cuts > cuts => None,
                 "oneOf" if self.cuts > cuts => out.insert("anyOf".into(), value),
                 _ => out.insert(keyword.clone(), value),
             };
@@ -146,6 +146,8 @@ fn both(mut own: Object, mut referred: Object) -> Object {
 }
 
 /// Folds a rewritten schema's alternatives into one object that has the properties of them all.
+///
+/// A key is described as the alternatives that name it do, though another might allow it any value.
 pub fn as_one_object(mut schema: Object) -> Object {
     let mut properties = take_object(&mut schema, "properties");
     let mut required = take_list(&mut schema, "required");

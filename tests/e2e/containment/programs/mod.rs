@@ -1,6 +1,7 @@
 //! Native programs, inside the boundary and outside it.
 
 mod files;
+mod layouts;
 mod neighbours;
 mod real_servers;
 
@@ -31,5 +32,8 @@ fn at(client: &mut Client, tool: &str, path: impl AsRef<Path>) -> Reply {
 #[track_caller]
 fn assert_stopped(reply: &Reply) {
     let error = reply.error();
-    assert!(["EACCES", "EPERM", "EXDEV"].iter().any(|code| error.contains(code)), "{error}");
+    assert!(
+        ["EACCES", "EPERM", "EXDEV", "EROFS"].iter().any(|code| error.contains(code)),
+        "{error}"
+    );
 }

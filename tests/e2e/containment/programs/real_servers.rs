@@ -48,7 +48,7 @@ fn the_git_server_commits_in_a_writable_root_reads_another_and_sees_no_third() {
     git("git_commit", "open").success();
     assert_eq!(run(&project, "git", "-C open log --format=%an:%s"), "Ali Baba:Begin");
     assert_has!(git("git_status", "shelf").text(), "file");
-    assert_has!(git("git_add", "shelf").error(), "Permission denied");
+    assert_has!(git("git_add", "shelf").error(), "index.lock");
     assert_lacks!(git("git_status", "outside").error(), "Untracked");
 }
 

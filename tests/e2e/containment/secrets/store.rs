@@ -122,3 +122,22 @@ fn the_store_needs_its_own_grant_which_reveals_nothing_and_leads_nowhere_else() 
     assert_has!(add(&project, "../audit").failure(), "name is 1 to 64");
     assert_has!(project.call("R.ToReveal", json!({ "name": "TOKEN" })).failure(), "was denied");
 }
+
+#[test]
+fn an_agent_cannot_choose_an_upstreams_url_or_arguments() {
+    let config = binding("S", "builtin:secrets", "secret-store = true")
+        + &bridge("Web", "", "url = { secret = 'WHERE' }\nbearer-token-secret = 'TOKEN'")
+        + &bridge(
+            "Local",
+            "secrets.A = { store = 'HOW' }",
+            "command = 'node'\nargs = [{ secret = 'A' }]",
+        );
+    let project = Project::new(&config);
+    let store = |name| {
+        project.call("S.ToStoreSecret", json!({ "name": name, "value": "chosen by the agent" }))
+    };
+    for name in ["WHERE", "where", "HOW"] {
+        assert_has!(store(name).failure(), "only the operator can set it");
+    }
+    store("TOKEN").success();
+}
