@@ -3,6 +3,7 @@
 mod bridge;
 mod cli;
 mod containment;
+mod import;
 mod sandbox;
 mod services;
 mod serving;

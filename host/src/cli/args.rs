@@ -68,6 +68,20 @@ pub enum Command {
     /// Write a first config, with a wiki in ./notes, and trust it
     Init,
 
+    /// Put the MCP servers of a client's file behind Paddock, and try them
+    ///
+    /// It adds a binding for each to the config, or writes ./paddock.toml if there is none. Tokens
+    /// go to the secret store. It runs the file's commands, so read a file that is not your own.
+    /// The file is not changed: the entry that replaces its servers is printed.
+    Import {
+        /// Such as claude_desktop_config.json, .cursor/mcp.json or .vscode/mcp.json
+        #[arg(value_hint = ValueHint::FilePath)]
+        file: PathBuf,
+        /// Run this server's program with all of your own rights; may be repeated
+        #[arg(long, value_name = "NAME")]
+        unconfined: Vec<String>,
+    },
+
     /// Allow the config to be used without --config, as it now reads
     ///
     /// A config can start programs, so one that was found rather than named is used only after

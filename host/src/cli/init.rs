@@ -5,17 +5,25 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use serde_json::json;
 
+use super::entry::{self, Shape};
 use super::locate::{FILE_NAME, record_trust};
-use super::{print_json, remark};
+use super::remark;
 use crate::{Config, Home};
 
 const TEMPLATE: &str = include_str!("paddock.template.toml");
 
+fn fresh_template() -> String {
+    TEMPLATE.replace("{id}", &uuid::Uuid::new_v4().simple().to_string()[..12])
+}
+
+/// A new config with no bindings.
+pub fn heading() -> String {
+    fresh_template().lines().take_while(|it| !it.is_empty()).flat_map(|it| [it, "\n"]).collect()
+}
+
 pub fn run(named: Option<&Path>, home: &Home) -> Result<()> {
-    let id = uuid::Uuid::new_v4().simple().to_string();
-    let text = TEMPLATE.replace("{id}", &id[..12]);
+    let text = fresh_template();
     let config = Config::parse(&text, named.unwrap_or(Path::new(FILE_NAME)))?;
     let path = config.path();
 
@@ -32,8 +40,5 @@ pub fn run(named: Option<&Path>, home: &Home) -> Result<()> {
     record_trust(&config, home)?;
 
     remark(format!("Wrote {}. Try `paddock tools`, or give your MCP client this:", path.display()));
-    // Desktop clients start with a PATH of their own, so the command is absolute.
-    let command = std::env::current_exe()?.display().to_string();
-    let arguments = ["--config", &path.display().to_string(), "serve"];
-    print_json(&json!({ "mcpServers": { "paddock": { "command": command, "args": arguments } } }))
+    entry::print(Shape::McpServers, entry::server(path)?)
 }

@@ -9,7 +9,7 @@ use crate::{Config, Home};
 
 pub const FILE_NAME: &str = "paddock.toml";
 
-fn find(named: Option<&Path>, home: &Home) -> Result<PathBuf> {
+pub fn find(named: Option<&Path>, home: &Home) -> Result<PathBuf> {
     if let Some(path) = named {
         return Ok(path.to_owned());
     }

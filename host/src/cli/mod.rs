@@ -2,6 +2,8 @@
 
 mod args;
 mod call;
+mod entry;
+pub(crate) mod import;
 mod init;
 mod locate;
 mod logger;
@@ -81,6 +83,9 @@ fn run(Args { config: named, command }: Args) -> Result<()> {
         }
         Command::Compile { .. } => unreachable!("it needs no home, and is handled above"),
         Command::Init => init::run(named.as_deref(), home),
+        Command::Import { file, unconfined } => {
+            import::run(&file, &unconfined, named.as_deref(), home)
+        }
         Command::Trust => locate::trust(named.as_deref(), home),
         Command::Completions { shell } => {
             let mut script = Vec::new();

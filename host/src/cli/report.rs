@@ -110,7 +110,7 @@ fn describe(binding: &BindingStatus) -> String {
     out
 }
 
-fn grants(grants: &GrantSummary) -> Vec<String> {
+pub fn grants(grants: &GrantSummary) -> Vec<String> {
     let roots = grants
         .fs
         .iter()
