@@ -2,6 +2,7 @@
 //! callers rely on.
 
 use std::io::Cursor;
+use std::path::{Path, PathBuf};
 
 use futures::executor::block_on;
 use rmcp::transport::Transport;
@@ -12,6 +13,7 @@ use url::Url;
 use crate::capabilities::mcp::surrogates;
 use crate::capabilities::secrets::Redactor;
 use crate::capabilities::{http, tcp};
+use crate::cli::import::translate::{Kind, Machine, translate};
 use crate::fronts::mcp::transport::LineTransport;
 use crate::services::schema::Schema;
 use crate::{Config, text};
@@ -20,6 +22,7 @@ pub fn target(name: &str) -> fn(&[u8]) {
     match name {
         "config" => config,
         "grants" => grants,
+        "import" => import,
         "messages" => messages,
         "redaction" => redaction,
         "schemas" => schemas,
@@ -58,6 +61,52 @@ fn grants(input: &[u8]) {
         assert!(
             host.ends_with(pattern.trim_start_matches('*'))
                 || [host, pattern].concat().contains('[')
+        );
+    }
+}
+
+/// A machine that has every command and folder, and the input's first line in every file.
+struct Anything<'a>(&'a str);
+
+impl Machine for Anything<'_> {
+    fn workspace(&self) -> Option<&Path> {
+        None
+    }
+
+    fn current_folder(&self) -> &Path {
+        Path::new("/here")
+    }
+
+    fn user_home(&self) -> Option<&Path> {
+        Some(Path::new("/home"))
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        name.starts_with('A').then(|| self.0.into())
+    }
+
+    fn kind(&self, path: &Path) -> Option<Kind> {
+        Some(if path.extension().is_some() { Kind::File } else { Kind::Folder })
+    }
+
+    fn which(&self, command: &str, _: Option<&str>, _: &Path) -> Option<PathBuf> {
+        Some(Path::new("/bin").join(command))
+    }
+
+    fn read(&self, _: &Path) -> Result<String, String> {
+        Ok(self.0.into())
+    }
+}
+
+fn import(input: &[u8]) {
+    let (file, json) = two_parts(input);
+    let Ok(translation) = translate(json, &Anything(file)) else { return };
+    for proposal in translation.servers.into_iter().filter_map(|(_, proposal)| proposal.ok()) {
+        // Whatever the client's file says stays text, inside one binding.
+        let config: toml::Table = proposal.toml("").parse().expect("it is TOML");
+        assert_eq!(
+            (config.len(), config["bindings"].as_table().map(toml::Table::len)),
+            (1, Some(1))
         );
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::print_json;
 
@@ -18,13 +18,14 @@ pub enum Shape {
     Settings,
 }
 
-pub fn server(config: &Path) -> Result<Value> {
-    // Desktop clients start with a PATH of their own, so the command is absolute.
+pub fn print(shape: Shape, config: &Path) -> Result<()> {
+    // Desktop clients start with an environment of their own, and so another PATH and home.
     let command = std::env::current_exe()?.display().to_string();
-    Ok(json!({ "command": command, "args": ["--config", config.display().to_string(), "serve"] }))
-}
-
-pub fn print(shape: Shape, mut entry: Value) -> Result<()> {
+    let mut entry =
+        json!({ "command": command, "args": ["--config", config.display().to_string(), "serve"] });
+    if let Some(home) = std::env::var_os("PADDOCK_HOME").filter(|it| !it.is_empty()) {
+        entry["env"] = json!({ "PADDOCK_HOME": std::path::absolute(home)?.display().to_string() });
+    }
     if shape != Shape::McpServers {
         entry["type"] = json!("stdio");
     }

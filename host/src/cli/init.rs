@@ -40,5 +40,5 @@ pub fn run(named: Option<&Path>, home: &Home) -> Result<()> {
     record_trust(&config, home)?;
 
     remark(format!("Wrote {}. Try `paddock tools`, or give your MCP client this:", path.display()));
-    entry::print(Shape::McpServers, entry::server(path)?)
+    entry::print(Shape::McpServers, path)
 }

@@ -65,7 +65,8 @@ fn init_writes_a_trusted_config_that_works_and_the_snippet_for_a_client() {
     let project = without_a_config();
     let snippet = project.run_bare(&["init"]).json();
     let arguments = json!(["--config", project.path("paddock.toml"), "serve"]);
-    let server = json!({ "command": paths::binary(), "args": arguments });
+    let env = json!({ "PADDOCK_HOME": project.path("home") });
+    let server = json!({ "command": paths::binary(), "args": arguments, "env": env });
     assert_eq!(snippet, json!({ "mcpServers": { "paddock": server } }));
 
     let article = json!({ "name": "first", "content": "Hello" }).to_string();

@@ -79,13 +79,6 @@ impl Endpoint {
     pub fn resolve(&self, tenant: &Tenant) -> Result<(Url, Headers), String> {
         let url = tenant.resolve(&self.url)?;
         let url = parse_url(&url).map_err(|fix| format!("{} is wrong; {fix}", self.shown()))?;
-        if self.url.plain().is_none() {
-            // A server's error would quote only the part that is its key.
-            let values = url.query_pairs().map(|(_, value)| value.into_owned());
-            let parts =
-                url.path().split('/').chain(url.password()).map(str::to_owned).chain(values);
-            parts.filter(|part| part.len() >= 12).for_each(|part| tenant.vault.remember(&part));
-        }
 
         let mut texts = Vec::new();
         for (name, text) in &self.headers {

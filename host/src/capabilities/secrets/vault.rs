@@ -4,6 +4,8 @@ use std::io::Read;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use percent_encoding::percent_decode_str;
+use url::Url;
 
 use super::grant::Source;
 use super::redact::Redactor;
@@ -55,6 +57,7 @@ impl Vault {
         let (values, redactor) = &mut *self.seen.lock();
         if !values.iter().any(|value| value == secret) {
             values.push(secret.to_owned());
+            values.extend(keys_within(secret));
             *redactor = Some(Arc::new(Redactor::new(values)));
         }
     }
@@ -66,5 +69,30 @@ impl Vault {
     /// `None` while there is nothing to redact.
     pub fn redactor(&self) -> Option<Arc<Redactor>> {
         self.seen.lock().1.clone()
+    }
+}
+
+/// Where a secret is a whole URL, a server would quote only the part that is its key.
+fn keys_within(secret: &str) -> Vec<String> {
+    let Ok(url) = Url::parse(secret) else { return Vec::new() };
+    // Any other kind of URL has a database's name for a path.
+    let path = url.path().split('/').filter(|_| url.scheme().starts_with("http"));
+    let parts = path.chain(url.password()).map(|it| percent_decode_str(it).decode_utf8_lossy());
+    let parts = parts.chain(url.query_pairs().map(|(_, value)| value));
+    parts.filter(|part| part.len() >= 12).map(Into::into).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_keys_of_a_url_are_its_long_password_values_and_web_path() {
+        let database = "postgres://me:long%2Bpassword@db/production_data?ssl=require";
+        assert_eq!(keys_within(database), ["long+password"]);
+        assert_eq!(
+            keys_within("https://a.test/s/0123456789ab/mcp?key=ba9876543210"),
+            ["0123456789ab", "ba9876543210"]
+        );
     }
 }

@@ -14,7 +14,6 @@ use std::path::Path;
 use std::slice;
 
 use anyhow::{Result, anyhow, bail};
-use serde_json::{Value, json};
 
 use self::machine::ThisMachine;
 use self::naming::Names;
@@ -67,7 +66,7 @@ pub fn run(file: &Path, unconfined: &[String], named: Option<&Path>, home: &Home
     report.show();
     if !servers.is_empty() || (target.exists() && report.shortfall < total) {
         remark(format!("\nIn {}, replace the imported servers with this:", file.display()));
-        entry::print(shape, replacement(path)?)?;
+        entry::print(shape, path)?;
     }
     match report.shortfall {
         0 => Ok(()),
@@ -116,15 +115,6 @@ fn save(servers: &[Server], target: &Target, store: &SecretStore) -> Result<Conf
     });
     let saved = stored.map_err(Into::into).and_then(|()| target.write(servers));
     saved.inspect_err(|_| added.iter().for_each(|name| drop(store.remove(name))))
-}
-
-fn replacement(config: &Path) -> Result<Value> {
-    let mut server = entry::server(config)?;
-    // The secrets are there, and a client passes on few of the user's variables.
-    if let Some(home) = std::env::var_os("PADDOCK_HOME").filter(|it| !it.is_empty()) {
-        server["env"] = json!({ "PADDOCK_HOME": std::path::absolute(home)?.display().to_string() });
-    }
-    Ok(server)
 }
 
 /// As it must be typed in a command that the user is told to run.
