@@ -42,8 +42,8 @@ impl CodeCache {
 
     #[expect(unsafe_code, reason = "wasmtime cannot check machine code")]
     fn map(&self, path: &Path) -> Option<Component> {
-        // SAFETY: no root may hold the owner-only folder, and its files come from `put`, which writes
-        // wasmtime's own output to disk in full before naming it, and never changes one in place.
+        // SAFETY: no root may hold the owner-only folder. Its files come from `put`, which writes
+        // wasmtime's own output in full before naming it, and never changes one in place.
         unsafe { Component::deserialize_file(&self.engine, path) }.ok()
     }
 

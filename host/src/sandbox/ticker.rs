@@ -66,8 +66,9 @@ impl Ticker {
         thread::Builder::new().name("paddock-guest".into()).spawn(move || {
             os::lower_thread_priority();
             runtime.block_on(async move {
+                let running = poll_fn(|context| ticker.poll(guest.as_mut(), context));
                 tokio::select! {
-                    output = poll_fn(|it| ticker.poll(guest.as_mut(), it)) => drop(sender.send(output)),
+                    output = running => drop(sender.send(output)),
                     () = sender.closed() => {}
                 }
             });

@@ -64,7 +64,8 @@ impl TryFrom<contract::ServiceIdentity> for Identity {
     fn try_from(declared: contract::ServiceIdentity) -> Result<Self, String> {
         if !names::is_service_name(&declared.name) {
             return Err(format!(
-                "the service's name, {:?}, must be 1 to 64 ASCII letters and digits, a letter first",
+                "the service's name, {:?}, must be 1 to 64 ASCII letters and digits, \
+                 a letter first",
                 text::clip(&declared.name, 80)
             ));
         }

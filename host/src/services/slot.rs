@@ -99,7 +99,7 @@ impl Slot {
         self.turn_holding(|| 0).await
     }
 
-    /// The same for a call. If it has to wait, `shed` frees what it can and says how many bytes stay.
+    /// The same for a call. If it must wait, `shed` frees what it can and says how many bytes stay.
     pub async fn turn_holding(
         &self,
         shed: impl FnOnce() -> usize,

@@ -113,3 +113,20 @@ fn no_process_is_left_when_the_host_exits() {
 fn no_process_is_left_when_the_host_is_killed() {
     assert_nothing_is_left_after(|client| client.process.signal("KILL"));
 }
+
+#[test]
+fn a_call_is_not_sent_again_because_a_ping_fails_as_it_did() {
+    let error = json!({ "code": -32001, "message": "Request timed out" });
+    let mut bridged = Bridged::start(Via::Http, json!({ "pingError": error }));
+    assert_has!(bridged.call("refuse", error).error(), "Request timed out");
+    assert_eq!(times(&bridged.close(), "call refuse"), 1);
+}
+
+#[test]
+fn a_call_starts_no_upstream_of_a_binding_with_a_like_name() {
+    let lazy = |name| bridge(name, "auto-initialize = false", &mock(json!({})));
+    let project = Project::new(&(lazy("github-enterprise-prod") + &lazy("github-enterprise-test")));
+    let log = project.call("McpService_github_enterprise_test_ToPing", json!({})).stderr;
+    assert_has!(log, "[github-enterprise-test.server] event: handshake");
+    assert_lacks!(log, "prod");
+}

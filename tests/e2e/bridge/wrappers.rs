@@ -96,3 +96,24 @@ fn a_wrapper_can_be_the_first_call_of_a_binding_that_starts_on_first_use() {
     let project = Project::new(&bridge("M", more, &mock(json!({}))));
     assert_eq!(project.call("McpService_M_ToEcho", json!({ "text": "hi" })).success(), "hi");
 }
+
+#[test]
+fn wrappers_come_by_themselves_after_a_listing_has_failed() {
+    let options = json!({ "failingLists": 2 });
+    let mut bridged = Bridged::configured(Via::Stdio, options, "config.expose = ['echo']", "");
+    assert_eq!(bridged.client.tool("McpService_M_ToEcho")["description"], "Returns the text.");
+}
+
+#[test]
+fn a_wrapper_that_cannot_be_learned_fails_with_the_cause() {
+    let options = json!({ "failingLists": 1000 });
+    let mut bridged = Bridged::configured(Via::Stdio, options, "config.expose = ['echo']", "");
+    assert_has!(bridged.client.call("McpService_M_ToEcho", json!({})).error(), "No list today");
+    bridged.assert_works();
+}
+
+#[test]
+fn status_names_an_exposed_tool_that_the_upstream_lacks() {
+    let project = Project::new(&bridge("M", "config.expose = ['ecoh']", &mock(json!({}))));
+    assert_has!(project.status("M")["warnings"], "ecoh", "echo");
+}

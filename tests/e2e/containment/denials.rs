@@ -119,3 +119,17 @@ fn a_denial_is_not_blamed_on_a_later_call() {
     assert_has!(provoke(&mut client, "ToListStore", json!({})).error(), "denied");
     assert_lacks!(provoke(&mut client, "ToFailWithBytes", json!({ "bytes": 1 })).error(), "denied");
 }
+
+#[test]
+fn the_line_for_a_server_that_is_granted_in_part_adds_only_that_path() {
+    let web = Server::web(json!({}));
+    let project = Project::new(&binding("P", "probe", &format!("http = ['{}']", web.url("/v2/"))));
+    let error = project.call("P.ToFetch", json!({ "url": web.url("/admin") })).failure();
+    assert_has!(error, format!("http = [{:?}, {:?}]", web.url("/v2/"), web.url("/admin")));
+}
+
+#[test]
+fn a_panics_place_in_the_source_is_not_taken_for_a_denied_file() {
+    let project = Project::new(&binding("P", "probe", ""));
+    assert_lacks!(project.call("P.ToPanic", json!({ "message": "boom" })).failure(), "denied");
+}

@@ -179,3 +179,10 @@ fn a_client_without_a_handshake_is_told_of_changes_once_it_subscribes() {
     assert_eq!(notice["params"]["_meta"]["io.modelcontextprotocol/subscriptionId"], subscription);
     assert_has!(json!(client.tool_names()), "ProbeService_A_ToNew");
 }
+
+#[test]
+fn a_whole_number_with_a_point_is_an_integer_to_the_guest() {
+    let project = Project::new(&binding("P", "probe", ""));
+    let reply = project.serve().call("ProbeService_P_ToMakeList", json!({ "count": 2.0 }));
+    assert_eq!(reply.text(), "[1,2]");
+}

@@ -9,6 +9,8 @@ export const options = {
   instructions: undefined,
   moreTools: [], // listed as they are; each returns its own name
   pageSize: 1000,
+  failingLists: 0, // how many listings of its tools fail before one works
+  pingError: undefined, // { code, message }
   onDiscover: "refuse", // before MODERN; or "ignore", "exit"
   mute: false, // never answers
   banner: undefined, // stdio: a line printed before any message

@@ -15,6 +15,7 @@ let clientCapabilities = {};
 const common = {
   "tools/call": callTool,
   "tools/list": ({ cursor }) => {
+    if (options.failingLists-- > 0) throw { message: "No list today" };
     const [all, start] = [listTools(), Number(cursor ?? 0)];
     const end = start + options.pageSize;
     const nextCursor = end < all.length ? String(end) : undefined;
@@ -29,7 +30,7 @@ const old = {
     clientCapabilities = capabilities;
     return { protocolVersion: options.revision, serverInfo, ...about };
   },
-  ping: () => ({}),
+  ping: () => (options.pingError ? Promise.reject(options.pingError) : {}),
   ...{
     ignore: { "server/discover": () => never },
     exit: { "server/discover": () => process.exit(1) },

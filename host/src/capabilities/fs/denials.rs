@@ -45,7 +45,10 @@ pub fn link<T: AsMut<Capabilities> + Send + 'static>(
 
     let mut types = wasi_interface(linker, "filesystem/types")?;
     macro_rules! watch {
-        ($name:literal, $method:ident($($argument:ident: $kind:ty),*), $path:ident, $intent:expr $(, $opened:ident)?) => {
+        (
+            $name:literal, $method:ident($($argument:ident: $kind:ty),*),
+            $path:ident, $intent:expr $(, $opened:ident)?
+        ) => {
             types.func_wrap_async(
                 concat!("[method]descriptor.", $name),
                 |mut store: StoreContextMut<T>, (folder, $($argument,)*): (Handle, $($kind,)*)| {
@@ -63,7 +66,11 @@ pub fn link<T: AsMut<Capabilities> + Send + 'static>(
             )?;
         };
     }
-    watch!("open-at", open_at(follow: PathFlags, path: String, how: OpenFlags, access: DescriptorFlags), path, opening(how, access), opened);
+    watch!(
+        "open-at",
+        open_at(follow: PathFlags, path: String, how: OpenFlags, access: DescriptorFlags),
+        path, opening(how, access), opened
+    );
     watch!("stat-at", stat_at(follow: PathFlags, path: String), path, Intent::Read);
     watch!("create-directory-at", create_directory_at(path: String), path, Intent::Write);
     watch!("remove-directory-at", remove_directory_at(path: String), path, Intent::Write);

@@ -25,6 +25,9 @@ use super::{MOST_PAGES, largest_message};
 use super::{failure, surrogates};
 use crate::capabilities::program::Child;
 
+const STREAM_HINT: &str = "\n`stream = true` insists on the `initialize` handshake and a session; \
+    a server without them needs that line removed.";
+
 pub struct Connection {
     pub client: RunningService<RoleClient, Handler>,
     pub child: Option<Child>,
@@ -56,8 +59,7 @@ impl Connection {
                 attempt(ClientLifecycleMode::Discover { preferred_versions }).await.or(Err(first))
             }
             Err(mut refusal) if grant.stream => {
-                refusal.message += "\n`stream = true` insists on the `initialize` handshake and a session; \
-                    a server without them needs that line removed.";
+                refusal.message += STREAM_HINT;
                 Err(refusal)
             }
             outcome => outcome,

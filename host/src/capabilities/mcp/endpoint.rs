@@ -140,7 +140,7 @@ fn read_header(name: &str, value: &Item<'_>) -> Option<(HeaderName, Text)> {
         HeaderName::try_from(name).ok().or_else(|| value.reject("this is not a header's name"))?;
     match Text::read(value)? {
         Text::Plain(_) if name == header::AUTHORIZATION => value.reject(
-            r#"a token does not belong in the config; write `{ secret = "NAME", prefix = "Bearer " }`"#,
+            r#"a token does not belong here; write `{ secret = "NAME", prefix = "Bearer " }`"#,
         ),
         text => Some((name, text)),
     }

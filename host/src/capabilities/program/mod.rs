@@ -193,10 +193,10 @@ impl Program {
         let network = if self.network { "" } else { ", or `network = true` for the network" };
         (self.confine && REFUSALS.iter().any(|words| error.contains(words))).then(|| {
             format!(
-                "The program is confined to its binding's roots and its own installation. To let it \
-                 read more, set under [{table}] `read = [\"PATH\"]`{network}; to let it write, add \
-                 a root with `write = true` to the binding's `fs`. One that needs Unix sockets, shared \
-                 memory or process groups runs only with `confine = false`."
+                "The program is confined to its binding's roots and its own installation. To let \
+                 it read more, set under [{table}] `read = [\"PATH\"]`{network}; to let it write, \
+                 add a root with `write = true` to the binding's `fs`. One that needs Unix \
+                 sockets, shared memory or process groups runs only with `confine = false`."
             )
         })
     }

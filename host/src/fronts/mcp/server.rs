@@ -110,7 +110,9 @@ impl ServerHandler for Server {
             tokio::select! {
                 () = subscription.cancelled() => return Ok(()),
                 // The sink refuses a notice that the client did not ask for.
-                Ok(()) = changes.changed() => drop(subscription.sink().notify_tool_list_changed().await),
+                Ok(()) = changes.changed() => {
+                    let _ = subscription.sink().notify_tool_list_changed().await;
+                }
             }
         }
     }

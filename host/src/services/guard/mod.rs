@@ -152,8 +152,8 @@ impl Guard {
     fn redirected(&self, subject: &str, trail: &Trail) -> Option<String> {
         let (root, writer) = trail.folders.iter().find_map(|it| self.writers.get_key_value(it))?;
         Some(format!(
-            "{subject} is reached through {}, where binding {writer} can write and so could swap in \
-             a symlink to anywhere; grant that same folder, or keep the two side by side",
+            "{subject} is reached through {}, where binding {writer} can write and so could swap \
+             in a symlink to anywhere; grant that same folder, or keep the two side by side",
             root.display()
         ))
     }

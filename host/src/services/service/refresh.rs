@@ -84,7 +84,7 @@ impl Service {
             {
                 let failures = slot.failed_refreshes.load(SeqCst);
                 this.read_surface(&mut instance, &slot, &caller).await;
-                // Only a refresh that works ends the back-off. A rebuilt instance may fail the same way.
+                // Only a refresh that works ends the back-off: a rebuilt instance may fail again.
                 let _ = slot.failed_refreshes.compare_exchange(failures, 0, SeqCst, SeqCst);
                 this.check_in(&slot, &caller, instance);
             }
