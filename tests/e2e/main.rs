@@ -4,6 +4,7 @@ mod bridge;
 mod cli;
 mod containment;
 mod import;
+mod plain;
 mod sandbox;
 mod services;
 mod serving;

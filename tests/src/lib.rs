@@ -5,6 +5,7 @@
 
 mod certificate;
 mod client;
+mod dice;
 mod kernel;
 pub mod paths;
 mod process;
@@ -19,6 +20,7 @@ pub mod wasm;
 
 pub use certificate::Certificate;
 pub use client::{Channel, Client, MODERN, OLD};
+pub use dice::Dice;
 pub use kernel::without_landlock;
 pub use process::{Descendant, Outcome, Process, processes_mentioning};
 pub use project::Project;

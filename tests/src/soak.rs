@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::toml::{binding, bridge, mock};
-use crate::{Client, Project, assert_has, eventually, processes_mentioning};
+use crate::{Client, Dice, Project, assert_has, eventually, processes_mentioning};
 
 /// How many calls are under way at once.
 const BATCH: usize = 25;
@@ -25,16 +25,6 @@ enum Expected {
     Bridged(String),
     Failure(&'static str),
     Kill,
-}
-
-/// A fixed sequence, so that a failure can be repeated.
-struct Dice(u64);
-
-impl Dice {
-    fn roll(&mut self, sides: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) as usize % sides
-    }
 }
 
 fn ordinary(dice: &mut Dice, number: usize) -> (&'static str, Value, Expected) {
@@ -126,7 +116,7 @@ pub fn soak(calls: usize) -> Vec<Footprint> {
         bridge("Bridge", "", &mock(json!({ "label": label }))),
     ];
     let project = Project::new(&config.concat()).with_file("notes/a.md", "A");
-    let (mut client, mut dice) = (project.serve(), Dice(1));
+    let (mut client, mut dice) = (project.serve(), Dice::seeded(1));
 
     let (mut ids, mut footprints) = (Vec::new(), Vec::new());
     for first in (0..calls).step_by(BATCH) {

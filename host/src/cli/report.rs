@@ -81,7 +81,8 @@ fn describe(binding: &BindingStatus) -> String {
             most => format!("up to {most} calls at once"),
         };
         let (scope, lifetime) = (word(it.scope), word(it.lifetime));
-        format!("{} {} ({scope}, {lifetime} lifetime, {calls})", it.name, it.version)
+        let service = format!("{} {}", it.name, it.version);
+        format!("{} ({scope}, {lifetime} lifetime, {calls})", service.trim_end())
     });
     let level = match binding.level {
         Level::Ready => "ready, with no method to project".into(),

@@ -14,6 +14,12 @@ use crate::text;
 /// Past this the oldest files go, since every rebuild of a component leaves one behind.
 const LARGEST_CACHE: u64 = 2 << 30;
 
+pub struct Compiled {
+    pub component: Component,
+    /// The component's doc comments, which machine code does not keep.
+    pub docs: String,
+}
+
 pub struct CodeCache {
     engine: Engine,
     folder: PathBuf,
@@ -33,11 +39,13 @@ impl CodeCache {
     }
 
     /// wasmtime would run damaged code, so a file must match the digest that was written beside it.
-    pub fn get(&self, digest: &str, digests: &Digests) -> Option<Component> {
+    pub fn get(&self, digest: &str, digests: &Digests) -> Option<Compiled> {
         let path = self.path(digest);
-        let written = fs::read_to_string(path.with_extension("sha256")).ok()?;
+        let beside = fs::read_to_string(path.with_extension("sha256")).ok()?;
+        let (written, docs) = beside.split_once('\n')?;
         let found = digests.noted(&path).or_else(|| Some(digests.read(&path).ok()?.1))?;
-        (found == written).then(|| self.map(&path))?
+        let component = (found == written).then(|| self.map(&path))??;
+        Some(Compiled { component, docs: docs.to_owned() })
     }
 
     #[expect(unsafe_code, reason = "wasmtime cannot check machine code")]
@@ -49,12 +57,12 @@ impl CodeCache {
 
     /// Keeps and loads what the compiler made. A cache that cannot be written costs only time.
     #[expect(unsafe_code, reason = "wasmtime cannot check machine code")]
-    pub fn put(&self, digest: &str, compiled: &[u8]) -> wasmtime::Result<Component> {
+    pub fn put(&self, digest: &str, compiled: &[u8], docs: String) -> wasmtime::Result<Compiled> {
         let path = self.path(digest);
         let seal = |()| {
             replace_file(
                 &path.with_extension("sha256"),
-                text::digest(compiled).as_bytes(),
+                format!("{}\n{docs}", text::digest(compiled)).as_bytes(),
                 Durability::Unsynced,
             )
         };
@@ -66,7 +74,8 @@ impl CodeCache {
         // From the file if possible, whose pages all instances and processes can share.
         let mapped = written.ok().and_then(|()| self.map(&path));
         // SAFETY: these bytes are wasmtime's own output, from this process or its compiler child.
-        mapped.map_or_else(|| unsafe { Component::deserialize(&self.engine, compiled) }, Ok)
+        let load = || unsafe { Component::deserialize(&self.engine, compiled) };
+        Ok(Compiled { component: mapped.map_or_else(load, Ok)?, docs })
     }
 
     fn prune(&self) {

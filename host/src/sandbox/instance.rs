@@ -12,9 +12,10 @@ use wasmtime_wasi::{I32Exit, WasiCtxView, WasiView};
 use wasmtime_wasi_http::{WasiHttpCtxView, WasiHttpView};
 
 use super::Code;
+use super::exports::Exports;
 use super::memory::MemoryMeter;
 use crate::capabilities::{Boundary, Call, Caller, Capabilities, Exceeded, Tenant};
-use crate::contract::{Error, Method, Output, ServiceIdentity, instructions, service, stop};
+use crate::contract::{Error, Method, Output, ServiceIdentity};
 
 /// The end of an instance: none can run again after one of these.
 #[derive(Debug, thiserror::Error)]
@@ -43,12 +44,6 @@ pub struct Terms {
 pub struct State {
     capabilities: Capabilities,
     memory: MemoryMeter,
-}
-
-struct Exports {
-    service: service::Guest,
-    instructions: Option<instructions::Guest>,
-    stop: Option<stop::Guest>,
 }
 
 struct Live {
@@ -87,13 +82,8 @@ impl Instance {
         let code = code.clone();
         let instantiate = async move {
             store.set_epoch_deadline(1);
-            let it = code.linked.instantiate_async(&mut store).await?;
-            let instructions = code.instructions.as_ref().map(|found| found.load(&mut store, &it));
-            let exports = Exports {
-                instructions: instructions.transpose()?,
-                stop: code.stop.as_ref().map(|found| found.load(&mut store, &it)).transpose()?,
-                service: code.service.load(&mut store, &it)?,
-            };
+            let instance = code.linked.instantiate_async(&mut store).await?;
+            let exports = code.layout.load(&mut store, instance)?;
             Ok(Box::new(Live { store, exports }))
         };
         let live = runner.run(Terms::default(), Box::pin(instantiate)).await?;
@@ -114,15 +104,15 @@ impl Instance {
     }
 
     pub async fn identity(&mut self) -> Result<ServiceIdentity, Fault> {
-        self.run(Terms::default(), |store, it| Box::pin(it.service.call_identity(store))).await
+        self.run(Terms::default(), |store, it| Box::pin(it.identity(store))).await
     }
 
     pub async fn initialize(&mut self, terms: Terms) -> Result<Result<(), Error>, Fault> {
-        self.run(terms, |store, it| Box::pin(it.service.call_initialize(store))).await
+        self.run(terms, |store, it| Box::pin(it.initialize(store))).await
     }
 
     pub async fn methods(&mut self, terms: Terms) -> Result<Result<Vec<Method>, Error>, Fault> {
-        self.run(terms, |store, it| Box::pin(it.service.call_methods(store))).await
+        self.run(terms, |store, it| Box::pin(it.methods(store))).await
     }
 
     pub async fn invoke(
@@ -132,25 +122,17 @@ impl Instance {
         arguments: Arc<String>,
     ) -> Result<Result<Output, Error>, Fault> {
         self.run(terms, |store, it| {
-            Box::pin(async move { it.service.call_invoke(store, &method, &arguments).await })
+            Box::pin(async move { it.invoke(store, &method, &arguments).await })
         })
         .await
     }
 
     pub async fn instructions(&mut self, terms: Terms) -> Result<String, Fault> {
-        self.run(terms, |store, it| match &it.instructions {
-            Some(export) => Box::pin(export.call_instructions(store)),
-            None => Box::pin(async { Ok(String::new()) }),
-        })
-        .await
+        self.run(terms, |store, it| Box::pin(it.instructions(store))).await
     }
 
     pub async fn stop(&mut self, terms: Terms) -> Result<(), Fault> {
-        self.run(terms, |store, it| match &it.stop {
-            Some(export) => Box::pin(export.call_stop(store)),
-            None => Box::pin(async { Ok(()) }),
-        })
-        .await
+        self.run(terms, |store, it| Box::pin(it.stop(store))).await
     }
 
     async fn run<T, W>(&mut self, terms: Terms, work: W) -> Result<T, Fault>

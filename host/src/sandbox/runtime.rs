@@ -6,15 +6,15 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, watch};
-use wasmtime::component::{Component, Linker};
+use wasmtime::component::Linker;
 
-use super::code_cache::CodeCache;
+use super::code_cache::{CodeCache, Compiled};
 use super::compiler::{self, Compiler};
 use super::digests::Digests;
 use super::instance::State;
 use super::source::Wasm;
 use super::ticker::Ticker;
-use super::{Code, Source};
+use super::{Code, Source, plain};
 use crate::capabilities::{Capabilities, Limits};
 use crate::home::Home;
 use crate::task;
@@ -79,7 +79,7 @@ impl Runtime {
     async fn code(
         self: &Arc<Self>,
         digest: String,
-        compile: impl Future<Output = Result<Component, String>>,
+        compile: impl Future<Output = Result<Compiled, String>>,
     ) -> Result<Arc<Code>, String> {
         let entry = self.loaded.lock().entry(digest.clone()).or_default().clone();
         let mut entry = entry.lock().await;
@@ -87,11 +87,11 @@ impl Runtime {
             return Ok(code);
         }
         let (this, key) = (self.clone(), digest.clone());
-        let component = match task::blocking(move || this.cache.get(&key, &this.digests)).await {
-            Some(component) => component,
+        let compiled = match task::blocking(move || this.cache.get(&key, &this.digests)).await {
+            Some(compiled) => compiled,
             None => compile.await?,
         };
-        let code = Arc::new(Code::link(digest, &component, &self.linker, self.ticker.clone())?);
+        let code = Arc::new(Code::link(digest, compiled, &self.linker, self.ticker.clone())?);
         *entry = Arc::downgrade(&code);
         Ok(code)
     }
@@ -101,15 +101,16 @@ impl Runtime {
         source: &Source,
         wasm: Wasm,
         limits: &Limits,
-    ) -> Result<Component, String> {
+    ) -> Result<Compiled, String> {
         let _turn = self.compilations.acquire().await;
+        let (docs, wasm) = task::blocking(|| (plain::docs_section(&wasm.bytes), wasm)).await;
         let name = source.to_string();
         self.compiling.send_modify(|all| all.push(name.clone()));
         let compiled = self.compiler.run(self.linker.engine(), wasm.bytes, limits).await;
         self.compiling.send_modify(|all| all.retain(|other| *other != name));
 
         let (this, compiled) = (self.clone(), compiled?);
-        let kept = task::blocking(move || this.cache.put(&wasm.digest, &compiled)).await;
+        let kept = task::blocking(move || this.cache.put(&wasm.digest, &compiled, docs)).await;
         kept.map_err(|error| format!("was compiled to code that cannot be loaded: {error:#}"))
     }
 }

@@ -88,6 +88,8 @@ impl Arguments {
                 Value::Number(number) if number.is_f64() => {
                     let exact =
                         number.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < 2f64.powi(53));
+                    // No integer is minus zero.
+                    let exact = exact.filter(|it| *it != 0.0 || it.is_sign_positive());
                     exact.inspect(|whole| *number = (*whole as i64).into());
                 }
                 _ => {}

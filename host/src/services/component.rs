@@ -74,5 +74,6 @@ async fn ask(code: &Arc<Code>, limits: Limits) -> Result<Identity, String> {
     let boundary = Boundary::sealed(Arc::default(), limits);
     let declared = async { Instance::new(code, &boundary).await?.identity().await };
     let declared = declared.await.map_err(|fault| fault.to_string())?;
-    task::blocking(|| declared.try_into()).await
+    let identity: Identity = task::blocking(|| declared.try_into()).await?;
+    Ok(Identity { is_plain: code.is_plain(), ..identity })
 }

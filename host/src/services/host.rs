@@ -85,7 +85,7 @@ impl Host {
             bindings,
             sessions: Mutex::default(),
             stopped: false.into(),
-            has_ambiguous_names: config.bindings.iter().any(|it| names::is_ambiguous(it.name())),
+            has_ambiguous_names: names::are_ambiguous(config.bindings.iter().map(|it| it.name())),
         })))
     }
 

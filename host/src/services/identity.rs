@@ -49,12 +49,17 @@ pub struct Identity {
     pub needs: Vec<Need>,
     pub offers_instructions: bool,
     pub offers_stop: bool,
+    /// Only the host sets this.
+    pub is_plain: bool,
 }
 
 impl Identity {
-    /// A binding's name as its tools have it: a singleton's do not.
-    pub fn qualifier<'a>(&self, binding: &'a str) -> Option<&'a str> {
-        (self.scope == Scope::PerBinding).then_some(binding)
+    /// What its tools are named after. A singleton's lack the binding, and a plain one's the service.
+    pub fn owner<'a>(&'a self, binding: &'a str) -> names::Owner<'a> {
+        names::Owner {
+            service: (!self.is_plain).then_some(&self.name),
+            binding: (self.scope == Scope::PerBinding).then_some(binding),
+        }
     }
 }
 
@@ -77,6 +82,7 @@ impl TryFrom<contract::ServiceIdentity> for Identity {
                 .map_err(|error| format!("its `needs` are malformed: {error}"))?,
             offers_instructions: offers("instructions"),
             offers_stop: offers("stop"),
+            is_plain: false,
             version: text::clip(&declared.version, 64),
             description: text::clip(&declared.description, 4096),
             scope: match declared.scope {

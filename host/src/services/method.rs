@@ -31,6 +31,11 @@ impl Method {
         identity: &Identity,
         settings: &Settings,
     ) -> Result<Self, String> {
+        let extra = declared.extra.as_ref().and_then(|it| crate::json::parse::<Value>(it).ok());
+        let extra = |key: &str| Some(extra.as_ref()?.get(key)?.as_str()?.to_owned());
+        if let Some(reason) = extra("withheld").filter(|_| identity.is_plain) {
+            return Err(reason);
+        }
         if !names::is_method_name(&declared.name) {
             return Err("its name must be 1 to 128 ASCII letters, digits and `_`".into());
         }
@@ -43,8 +48,10 @@ impl Method {
         let output = output.map_err(|reason| format!("its output schema {reason}"))?;
 
         let mut method = Self { name: declared.name.clone(), input, output, tool: None };
-        if names::is_projected(&method.name) {
-            method.tool = Some(method.project(&declared, identity, settings));
+        if identity.is_plain || names::is_projected(&method.name) {
+            let mut tool = method.project(&declared, identity, settings);
+            tool.title = extra("title");
+            method.tool = Some(tool);
         }
         Ok(method)
     }
@@ -61,10 +68,11 @@ impl Method {
         settings: &Settings,
     ) -> Tool {
         let binding = settings.name();
-        let name = names::tool(&identity.name, identity.qualifier(binding), &self.name);
+        let name = identity.owner(binding).tool(&self.name);
         // Many clients drop the instructions, so each tool says what its binding is for.
         let purpose = settings.description.iter().map(|purpose| format!("{binding}: {purpose}"));
-        let is_whole = name.starts_with(&identity.name) && name.ends_with(&self.name);
+        let is_whole =
+            (identity.is_plain || name.starts_with(&identity.name)) && name.ends_with(&self.name);
         let address =
             (!is_whole).then(|| format!("This is {}#{binding}.{}.", identity.name, self.name));
         let description = [declared.description.clone()].into_iter().chain(address).chain(purpose);
@@ -87,8 +95,6 @@ impl Method {
         // These are only hints, so a malformed one is dropped and the tool is kept.
         tool.annotations =
             declared.annotations.as_ref().and_then(|it| serde_json::from_str(it).ok());
-        let extra = declared.extra.as_ref().and_then(|it| crate::json::parse::<Value>(it).ok());
-        tool.title = extra.and_then(|extra| Some(extra.get("title")?.as_str()?.to_owned()));
         tool
     }
 }

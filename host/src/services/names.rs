@@ -1,5 +1,7 @@
 //! The rules for naming tools.
 
+use std::collections::HashSet;
+
 use crate::text;
 
 /// Clients add a prefix of their own and cap the whole at 64.
@@ -36,26 +38,48 @@ pub fn stem(binding: &str) -> String {
     binding.replace('-', "_")
 }
 
-/// `binding` is `None` for a singleton. A long name loses the end of its method and then of its
-/// service, and gains a hash of the whole. The binding gives way last: it is what tells production
-/// from staging.
-pub fn tool(service: &str, binding: Option<&str>, method: &str) -> String {
-    let stem = binding.map(stem);
-    let join = |parts: [Option<&str>; 3], joint| {
-        parts.into_iter().flatten().collect::<Vec<_>>().join(joint)
-    };
-    let parts = [Some(service), stem.as_deref(), Some(method)];
-    let whole = join(parts, "_");
-    if whole.len() <= LONGEST {
-        return whole;
+/// What a tool is named after, besides its method. At least one is there.
+#[derive(Clone, Copy)]
+pub struct Owner<'a> {
+    pub service: Option<&'a str>,
+    pub binding: Option<&'a str>,
+}
+
+impl Owner<'_> {
+    /// A long name loses the end of its method and then of its service, and gains a hash of the
+    /// whole. The binding gives way last: it is what tells production from staging.
+    pub fn tool(self, method: &str) -> String {
+        let stem = self.binding.map(stem);
+        let join = |parts: [Option<&str>; 3], joint| {
+            parts.into_iter().flatten().collect::<Vec<_>>().join(joint)
+        };
+        let parts = [self.service, stem.as_deref(), Some(method)];
+        let whole = join(parts, "_");
+        if whole.len() <= LONGEST {
+            return whole;
+        }
+        let hash = &text::digest(join(parts, "."))[..HASH_DIGITS];
+        let stem = stem.as_deref().map(short_stem);
+        let taken = |part: Option<&str>| part.map_or(0, |part| part.len() + 1);
+        let room = LONGEST - HASH_DIGITS - 1 - taken(stem.as_deref());
+        let for_service =
+            room.saturating_sub(method.len().min(METHOD_WANTED) + 1).max(SERVICE_KEPT);
+        let service = self.service.map(|service| start(service, for_service));
+        let method = start(method, room - taken(service));
+        format!("{}_{hash}", join([service, stem.as_deref(), Some(method)], "_"))
     }
-    let hash = &text::digest(join(parts, "."))[..HASH_DIGITS];
-    let stem = stem.as_deref().map(short_stem);
-    let room = LONGEST - HASH_DIGITS - 2 - stem.as_ref().map_or(0, |stem| stem.len() + 1);
-    let for_service = room.saturating_sub(method.len().min(METHOD_WANTED)).max(SERVICE_KEPT);
-    let service = start(service, for_service);
-    let method = start(method, room - service.len());
-    format!("{}_{hash}", join([Some(service), stem.as_deref(), Some(method)], "_"))
+
+    /// Whether `tool` could have been made from this, with some method.
+    pub fn could_own(self, tool: &str) -> bool {
+        let Some(service) = self.service else {
+            return self.binding.is_some_and(|binding| leads(tool, binding, "_"));
+        };
+        let (first, rest) = tool.split_once('_').unwrap_or_default();
+        let has_hash = tool.rsplit('_').next().is_some_and(|last| last.len() == HASH_DIGITS);
+        (first == service
+            || (has_hash && first.len() >= SERVICE_KEPT && service.starts_with(first)))
+            && self.binding.is_none_or(|binding| leads(rest, binding, "_To"))
+    }
 }
 
 fn start(name: &str, length: usize) -> &str {
@@ -70,25 +94,25 @@ fn short_stem(stem: &str) -> String {
     }
 }
 
-/// Whether part of this binding's name could be read as a method, and so its tools as another's.
-pub fn is_ambiguous(binding: &str) -> bool {
-    stem(binding).split('_').any(is_projected)
+/// Whether part of one binding's name could be read as a method, and so its tools as another's.
+pub fn are_ambiguous<'a>(bindings: impl Iterator<Item = &'a str>) -> bool {
+    let stems: HashSet<_> = bindings.map(stem).collect();
+    stems.iter().any(|stem| {
+        let extends_another = stem.match_indices('_').any(|(at, _)| stems.contains(&stem[..at]));
+        extends_another || stem.split('_').any(is_projected)
+    })
 }
 
-/// Whether a tool's name could be of this binding, with nothing known of its service.
-pub fn mentions(tool: &str, binding: &str) -> bool {
-    let Some((_, rest)) = tool.split_once('_') else { return false };
-    let starts_with = |stem: &str| rest.strip_prefix(stem).is_some_and(|it| it.starts_with("_To"));
+/// Whether a name starts with this binding's, shortened or not, and then `next`.
+fn leads(name: &str, binding: &str, next: &str) -> bool {
+    let starts_with = |stem: &str| name.strip_prefix(stem).is_some_and(|it| it.starts_with(next));
     let stem = stem(binding);
     starts_with(&stem) || (stem.len() > BINDING_KEPT && starts_with(&short_stem(&stem)))
 }
 
-/// Whether `tool` could have been made from this service and binding, with some method.
-pub fn could_own(service: &str, binding: Option<&str>, tool: &str) -> bool {
-    let (first, _) = tool.split_once('_').unwrap_or_default();
-    let has_hash = tool.rsplit('_').next().is_some_and(|last| last.len() == HASH_DIGITS);
-    (first == service || (has_hash && first.len() >= SERVICE_KEPT && service.starts_with(first)))
-        && binding.is_none_or(|binding| mentions(tool, binding))
+/// Whether a tool's name could be of this binding, with nothing known of its component.
+pub fn mentions(tool: &str, binding: &str) -> bool {
+    leads(tool, binding, "_") || tool.split_once('_').is_some_and(|it| leads(it.1, binding, "_To"))
 }
 
 #[cfg(test)]
@@ -101,6 +125,10 @@ mod tests {
     const SERVICE: &str = "[A-Z][A-Za-z0-9]{0,63}";
     const BINDING: &str = "[A-Za-z][A-Za-z0-9_-]{0,63}";
     const METHOD: &str = "To[A-Z][A-Za-z0-9_]{0,100}";
+
+    fn tool(service: &str, binding: Option<&str>, method: &str) -> String {
+        Owner { service: Some(service), binding }.tool(method)
+    }
 
     #[test]
     fn names_are_spelled_as_documented() {
@@ -138,13 +166,14 @@ mod tests {
 
         #[test]
         fn a_name_is_short_plain_and_traceable(
-            service in SERVICE,
-            binding in option::of(BINDING),
+            service in option::of(SERVICE), binding in option::of(BINDING),
             method in METHOD,
         ) {
-            let name = tool(&service, binding.as_deref(), &method);
+            prop_assume!(service.is_some() || binding.is_some());
+            let owner = Owner { service: service.as_deref(), binding: binding.as_deref() };
+            let name = owner.tool(&method);
             prop_assert!(name.len() <= LONGEST && is_method_name(&name), "{}", name);
-            prop_assert!(could_own(&service, binding.as_deref(), &name), "{}", name);
+            prop_assert!(owner.could_own(&name), "{}", name);
         }
 
         #[test]

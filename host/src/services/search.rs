@@ -70,9 +70,7 @@ impl Session {
     ) -> Result<Option<Target>, CallError> {
         let commons = &self.host.0.commons;
         let could_own = match commons.load(&binding.component).await {
-            Ok(it) => {
-                names::could_own(&it.identity.name, it.identity.qualifier(binding.name()), tool)
-            }
+            Ok(it) => it.identity.owner(binding.name()).could_own(tool),
             Err(_) => names::mentions(tool, binding.name()),
         };
         if !could_own {
