@@ -79,7 +79,6 @@ impl Exports {
         }
     }
 
-    #[expect(clippy::ptr_arg, reason = "the generated call takes the contract's own `json` type")]
     pub async fn invoke(
         &self,
         store: &mut Store<State>,
