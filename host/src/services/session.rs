@@ -74,8 +74,8 @@ impl Session {
                 for (index, binding) in this.bindings().iter().enumerate() {
                     let (binding, caller) = (binding.clone(), this.state.caller.clone());
                     tokio::spawn(async move {
-                        if let Some(service) = start(&binding, &caller).await {
-                            service.keep_initializing(caller).await;
+                        if let Some(service) = eager_service(&binding).await {
+                            service.keep_initializing(caller);
                         }
                     });
                     // With thousands of bindings, clients are still answered meanwhile.
@@ -91,7 +91,12 @@ impl Session {
     /// Starts, and waits until each binding has loaded and initialized or has failed to.
     pub async fn settle(&self) {
         self.host.0.commons.load_all().await;
-        join_all(self.bindings().iter().map(|binding| start(binding, &self.state.caller))).await;
+        join_all(self.bindings().iter().map(|binding| async {
+            if let Some(service) = eager_service(binding).await {
+                service.first_attempt(&self.state.caller).await;
+            }
+        }))
+        .await;
     }
 
     /// The services known within the time allowed, in the config's order.
@@ -200,8 +205,6 @@ impl Session {
 }
 
 /// Returns the service, if it is one that start-up initializes.
-async fn start(binding: &Arc<Binding>, caller: &Arc<Caller>) -> Option<Arc<Service>> {
-    let service = binding.discover().await.ok().filter(|service| service.starts_eagerly())?;
-    service.first_attempt(caller).await;
-    Some(service)
+async fn eager_service(binding: &Arc<Binding>) -> Option<Arc<Service>> {
+    binding.discover().await.ok().filter(|service| service.starts_eagerly())
 }

@@ -12,6 +12,7 @@ use tokio::process::Command;
 
 pub use self::child::Child;
 use self::quarters::Quarters;
+use self::search::Installation;
 use super::secrets::Text;
 use super::{Tenant, env};
 use crate::config::{Item, Table};
@@ -126,11 +127,11 @@ impl Program {
 
     /// The command to run, and the private folders that must outlive it.
     fn prepare(&self, tenant: &Tenant, name: &str) -> Result<(Command, Option<Quarters>), String> {
-        let certificates = CERTIFICATE_VARIABLES.iter().filter(|_| self.network);
-        let inherited = os::BASE_VARIABLES.iter().chain(certificates);
+        let base =
+            os::BASE_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
         let mut command = Command::new(self.locate()?);
         command.current_dir(&self.cwd).env_clear();
-        command.envs(inherited.filter_map(|name| Some((name, std::env::var_os(name)?))));
+        command.envs(base).envs(self.certificates());
 
         let quarters =
             self.confine.then(|| self.confine(&mut command, tenant, name)).transpose()?;
@@ -155,9 +156,14 @@ impl Program {
 
         let (writable, read_only): (Vec<_>, Vec<_>) =
             tenant.grants.fs.iter().partition(|it| it.write);
+        let Installation { read, list, .. } = self.installation();
         let confinement = Confinement {
-            read: read_only.iter().map(|root| root.host.clone()).chain(self.readable()).collect(),
-            list: self.installation().list,
+            read: read_only
+                .iter()
+                .map(|root| root.host.clone())
+                .chain(self.readable_with(read))
+                .collect(),
+            list,
             write: writable.iter().map(|root| root.host.clone()).collect(),
             own: vec![quarters.home.clone(), quarters.temp().to_owned()],
             network: self.network,
@@ -168,10 +174,18 @@ impl Program {
 
     /// All that it may read when confined, besides the binding's roots and its private folders.
     pub fn readable(&self) -> Vec<PathBuf> {
-        let certificates = CERTIFICATE_VARIABLES.iter().filter(|_| self.network);
-        let certificates = certificates.filter_map(|name| Some(std::env::var_os(name)?.into()));
+        self.readable_with(self.installation().read)
+    }
+
+    fn readable_with(&self, installation: Vec<PathBuf>) -> Vec<PathBuf> {
+        let certificates = self.certificates().map(|(_, path)| path.into());
         let system = Confinement::system_paths().chain(certificates);
-        system.chain(self.installation().read).chain(self.read.iter().cloned()).collect()
+        system.chain(installation).chain(self.read.iter().cloned()).collect()
+    }
+
+    fn certificates(&self) -> impl Iterator<Item = (&'static str, OsString)> {
+        let names = CERTIFICATE_VARIABLES.into_iter().filter(|_| self.network);
+        names.filter_map(|name| Some((name, std::env::var_os(name)?)))
     }
 
     /// What to tell someone whose error sounds like the confinement's doing.

@@ -58,14 +58,18 @@ impl Service {
         retried.unwrap_or_else(|_| slot.failure().map_or(Ok(()), Err))
     }
 
-    /// After a failure to initialize, goes on trying, ever more slowly.
-    pub async fn keep_initializing(self: Arc<Self>, caller: Arc<Caller>) {
-        while let Some(slot) = self.slot(&caller)
-            && let Some(retry) = slot.next_retry()
-            && slot.closing.run_until_cancelled(tokio::time::sleep_until(retry)).await.is_some()
-        {
-            let _ = self.initialize(&caller).await;
-        }
+    /// Initializes it in the background, and after a failure goes on trying, ever more slowly.
+    pub fn keep_initializing(self: &Arc<Self>, caller: Arc<Caller>) {
+        let this = self.clone();
+        tokio::spawn(async move {
+            this.first_attempt(&caller).await;
+            while let Some(slot) = this.slot(&caller)
+                && let Some(retry) = slot.next_retry()
+                && slot.closing.run_until_cancelled(tokio::time::sleep_until(retry)).await.is_some()
+            {
+                let _ = this.initialize(&caller).await;
+            }
+        });
     }
 
     /// An initialized instance, for one who holds a turn.
@@ -170,20 +174,12 @@ impl Service {
             if self.keeps_state() {
                 slot.set_initialization(self.first_state());
                 if self.auto_initialize {
-                    self.restart(caller.clone());
+                    self.keep_initializing(caller.clone());
                 }
             }
         } else if slot.put(instance) > 1 && slot.begin_trimming() {
             tokio::spawn(self.clone().trim(slot.clone()));
         }
-    }
-
-    fn restart(self: &Arc<Self>, caller: Arc<Caller>) {
-        let this = self.clone();
-        tokio::spawn(async move {
-            this.first_attempt(&caller).await;
-            this.keep_initializing(caller).await;
-        });
     }
 
     async fn trim(self: Arc<Self>, slot: Arc<Slot>) {
