@@ -1,7 +1,7 @@
 //! The bindings generated from the contract.
 
 wit_bindgen::generate!({
-    path: "../../../wit",
+    path: "wit",
     world: "full",
     pub_export_macro: true,
     default_bindings_module: "::paddock_sdk::wit",
