@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::wit::paddock::service::binding as host;
+use crate::imports::binding as host;
 pub use crate::wit::paddock::service::binding::LogLevel;
 use crate::{Error, Result};
 

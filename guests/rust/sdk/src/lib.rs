@@ -18,8 +18,9 @@
 //!     }
 //! }
 //!
-//! use paddock_sdk::Service;
-//! let output = GreeterService.invoke("ToGreet", r#"{"name": "Ada"}"#).unwrap();
+//! use paddock_sdk::{serde_json::json, testing::FakeHost};
+//! let mut greeter = FakeHost::new().start::<GreeterService>().unwrap();
+//! let output = greeter.call("ToGreet", json!({"name": "Ada"})).unwrap();
 //! assert_eq!(output.into_text(), "Hello, Ada");
 //! ```
 
@@ -34,8 +35,16 @@ mod returns;
 pub mod secret_store;
 pub mod secrets;
 mod service;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod testing;
 #[doc(hidden)]
 pub mod wit;
+
+// Each module that calls the host does so through this name, so a native build gets the fakes.
+#[cfg(not(target_arch = "wasm32"))]
+use testing as imports;
+#[cfg(target_arch = "wasm32")]
+use wit::paddock::service as imports;
 
 pub use error::{Error, Result};
 pub use json::JsonObject;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use crate::wit::paddock::service::mcp as host;
+use crate::imports::mcp as host;
 pub use crate::wit::paddock::service::mcp::ServerInfo;
 use crate::{Content, Error, JsonObject, Method, Output, Result};
 

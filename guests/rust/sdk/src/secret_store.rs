@@ -2,7 +2,7 @@
 //!
 //! Each function is `Denied` unless the binding has `secret-store = true`.
 
-use crate::wit::paddock::service::secret_store as host;
+use crate::imports::secret_store as host;
 use crate::{Error, Result};
 
 /// The names that are set, sorted.

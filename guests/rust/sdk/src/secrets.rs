@@ -2,7 +2,7 @@
 //!
 //! A token for an HTTP API needs nothing from here: the host attaches it to the request.
 
-use crate::wit::paddock::service::secrets as host;
+use crate::imports::secrets as host;
 use crate::{Error, Result};
 
 /// The names under the binding's `secrets`, whether or not they may be revealed.

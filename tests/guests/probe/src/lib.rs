@@ -4,6 +4,7 @@ mod config;
 mod files;
 mod sockets;
 mod wasi_config;
+mod wasi_http;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -138,12 +139,18 @@ impl ProbeService {
         method: Option<&str>,
         #[serde(default)] headers: BTreeMap<String, String>,
         #[serde(default)] body: String,
+        /// Sends through `paddock:service/http`, and not `wasi:http`.
+        #[serde(default)]
+        whole: bool,
+        /// How long a `whole` exchange may take.
+        timeout_ms: Option<u64>,
     ) -> Result<Reply> {
         let mut request = http::Request::new(method.unwrap_or("GET"), url).body(body);
         for (name, value) in headers {
             request = request.header(&name, value);
         }
-        let response = request.send()?;
+        request.timeout = timeout_ms.map(Duration::from_millis);
+        let response = if whole { request.send() } else { wasi_http::send(request) }?;
         let body = response.text().into();
         Ok(Reply { status: response.status, headers: response.headers.into_iter().collect(), body })
     }

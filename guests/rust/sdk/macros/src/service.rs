@@ -53,7 +53,7 @@ fn derive(options: TokenStream, block: &ItemImpl) -> Result<TokenStream> {
 
             #(#structs)*
 
-            #[allow(clippy::vec_init_then_push, clippy::unit_arg)]
+            #[allow(clippy::vec_init_then_push, clippy::unit_arg, clippy::useless_conversion)]
             #header {
                 #identity
                 #(#overrides)*

@@ -1,18 +1,35 @@
 //! Carries one request and its response over `wasi:http`.
 
+mod failure;
+mod target;
+
+use paddock_sdk::http::{Request, Response};
+use paddock_sdk::{Error, Result};
 use wasip2::http::outgoing_handler;
 use wasip2::http::types::{
     Fields, HeaderError, IncomingResponse, Method, OutgoingBody, OutgoingRequest, Scheme,
 };
 use wasip2::io::streams::StreamError;
 
-use super::failure::{from_code, from_stream};
-use super::{Request, Response, Target};
-use crate::{Error, Result};
+use self::failure::{from_code, from_stream};
+use self::target::Target;
 
 const READ_BYTES: u64 = 256 * 1024;
 
-pub fn exchange(request: &Request, target: &Target) -> Result<Response> {
+pub fn send(mut request: Request) -> Result<Response> {
+    let has_body = !request.body.is_empty() || matches!(&*request.method, "POST" | "PUT" | "PATCH");
+    if has_body && !request.headers.iter().any(|(name, _)| name == "content-length") {
+        let length = request.body.len().to_string();
+        request = request.header("content-length", length);
+    }
+    let target = Target::parse(&request.url)?;
+    // The path and query stay out of the message, since they can hold a token.
+    exchange(&request, &target).map_err(|error| {
+        error.context(format_args!("{} {}://{}", request.method, target.scheme, target.authority))
+    })
+}
+
+fn exchange(request: &Request, target: &Target) -> Result<Response> {
     let outgoing = head(request, target)?;
     let body = outgoing.body().expect("the body is taken once");
     // The request starts first, or a body larger than the host's buffer would never drain.
@@ -27,7 +44,7 @@ pub fn exchange(request: &Request, target: &Target) -> Result<Response> {
 fn head(request: &Request, target: &Target) -> Result<OutgoingRequest> {
     let headers = Fields::new();
     for (name, value) in &request.headers {
-        headers.append(name, value).map_err(|error| match error {
+        headers.append(name, value.as_bytes()).map_err(|error| match error {
             HeaderError::Forbidden => Error::denied(format!("a guest may not set `{name}`")),
             _ => Error::invalid(format!("the header `{name}` is malformed or too large")),
         })?;

@@ -3,8 +3,8 @@
 use wasip2::http::types::{ErrorCode as Code, http_error_code};
 use wasip2::io::streams::StreamError;
 
-use crate::Error;
-use crate::ErrorKind::{Denied, Failed, Invalid, TimedOut, Unavailable};
+use paddock_sdk::Error;
+use paddock_sdk::ErrorKind::{Denied, Failed, Invalid, TimedOut, Unavailable};
 
 pub fn from_code(code: Code) -> Error {
     let (kind, message) = match code {
