@@ -71,6 +71,20 @@ pub(crate) fn replace_file(path: &Path, bytes: &[u8], durability: Durability) ->
     write_file(path, bytes, durability, |file| file.persist(path))
 }
 
+/// Replaces a file in the user's own project, whole. It keeps its permissions, and a link, as into
+/// a repository of dotfiles, stays one.
+pub(crate) fn replace_users_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Ok(old) = path.metadata() {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    Ok(file.persist(path).map(drop)?)
+}
+
 /// Makes an owner-only file, whole and synced, unless there is one.
 pub(crate) fn create_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     write_file(path, bytes, Durability::Synced, |file| file.persist_noclobber(path))

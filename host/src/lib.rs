@@ -37,10 +37,13 @@ mod fronts;
 mod home;
 mod json;
 mod os;
+mod registry;
 mod sandbox;
 mod services;
 mod task;
 mod text;
+#[cfg(feature = "cli")]
+mod watch;
 
 #[cfg(feature = "fuzz")]
 #[doc(hidden)]
@@ -57,6 +60,7 @@ pub use config::{ConfigError, Problem};
 pub use fronts::mcp::serve_stdio;
 pub use home::Home;
 pub use rmcp::model::{ContentBlock, Tool};
+pub use sandbox::Loading;
 pub use services::{
     BindingStatus, CallError, CallErrorKind, Config, Host, HostError, Initialization, Level,
     Lifetime, Reply, Scope, ServiceStatus, Session, SessionStatus, Status, Unprojected,

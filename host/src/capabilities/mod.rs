@@ -202,6 +202,7 @@ impl Capabilities {
         wasmtime_wasi_http::p2::add_only_http_to_linker_async(linker)?;
         wasmtime_wasi_config::add_to_linker(linker, |it| it.as_mut().binding.variables())?;
         contract::binding::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().binding)?;
+        contract::http::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().http)?;
         contract::mcp::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().mcp)?;
         contract::secrets::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().secrets)?;
         contract::secret_store::add_to_linker::<_, HasSelf<_>>(linker, |it| {

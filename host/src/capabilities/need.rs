@@ -7,16 +7,37 @@ use serde::{Deserialize, Serialize};
 use super::Grants;
 use crate::text;
 
-#[derive(Serialize, Deserialize)]
+const MOST_NEEDS: usize = 256;
+const LONGEST_TEXT: usize = 1024;
+
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Need {
-    kind: String,
-    name: String,
+    pub kind: String,
+    pub name: String,
     #[serde(default)]
-    purpose: String,
+    pub purpose: String,
     #[serde(default)]
-    write: bool,
+    pub write: bool,
     #[serde(default)]
-    optional: bool,
+    pub optional: bool,
+}
+
+impl Need {
+    /// The error continues the sentence "its needs …".
+    pub fn parse_all(json: &str) -> Result<Vec<Self>, String> {
+        let needs: Vec<Self> =
+            crate::json::parse(json).map_err(|error| format!("are malformed: {error}"))?;
+        let longest = |it: &Self| it.kind.len().max(it.name.len()).max(it.purpose.len());
+        if needs.len() > MOST_NEEDS || needs.iter().any(|it| longest(it) > LONGEST_TEXT) {
+            return Err(format!("are more than {MOST_NEEDS}, or one has a text over 1 KiB"));
+        }
+        // The operator decides by these names, so each must be all that it shows.
+        let is_visible = |name: &str| !name.contains(['\n', '\t']) && text::printable(name) == name;
+        if !needs.iter().all(|it| is_visible(&it.kind) && is_visible(&it.name)) {
+            return Err("have a control character in a name".into());
+        }
+        Ok(needs)
+    }
 }
 
 impl Grants {

@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueHint};
 
+use super::add;
+use super::author::{COMPONENT, Language};
+
 /// Runs services as sandboxed WebAssembly components, and offers their methods to agents as tools.
 #[derive(Parser)]
 #[command(name = "paddock", version, max_term_width = 100, after_help = AFTER_HELP)]
@@ -80,6 +83,75 @@ pub enum Command {
         /// Run this server's program with all of your own rights; may be repeated
         #[arg(long, value_name = "NAME")]
         unconfined: Vec<String>,
+    },
+
+    /// Bind a component: show what it asks for, ask what to grant, and add it to the config
+    Add(add::Flags),
+
+    /// Move the pins in paddock.lock to what their tags name now, after showing what changed
+    Update {
+        /// Only the components of these bindings
+        bindings: Vec<String>,
+        /// Accept each change without asking
+        #[arg(long, short)]
+        yes: bool,
+    },
+
+    /// Show what a component is, offers and asks for, with nothing granted
+    Inspect {
+        /// A .wasm file, builtin:NAME or oci://registry/name:tag
+        #[arg(value_name = "REF", default_value = COMPONENT)]
+        component: String,
+        /// Print it as JSON, with every schema
+        #[arg(long)]
+        json: bool,
+    },
+
+    /// Write a project for a new service, with its SDK, a test and a trusted config
+    New {
+        /// The project's folder, which names the service too
+        #[arg(value_hint = ValueHint::DirPath)]
+        name: PathBuf,
+        /// Its language
+        #[arg(long, ignore_case = true)]
+        lang: Language,
+    },
+
+    /// Build a project into build/service.wasm, fetching the tools that it needs
+    Build {
+        /// The project's folder
+        #[arg(default_value = ".", value_hint = ValueHint::DirPath)]
+        folder: PathBuf,
+        /// Build again after each change
+        #[arg(long)]
+        watch: bool,
+    },
+
+    /// Upload a component to a registry, with the login that Docker has for it
+    Publish {
+        /// oci://registry/name:tag
+        #[arg(value_name = "REF")]
+        reference: String,
+        /// The component
+        #[arg(long, value_name = "FILE", default_value = COMPONENT, value_hint = ValueHint::FilePath)]
+        component: PathBuf,
+    },
+
+    /// Write this version's SDK to ./paddock-sdk, replacing the one that is there
+    Sdk {
+        /// Its language [default: the project's]
+        #[arg(long, ignore_case = true)]
+        lang: Option<Language>,
+    },
+
+    /// Write out the contract's WIT, for other tools
+    Wit {
+        /// The folder to write, or with --wasm the file
+        #[arg(value_hint = ValueHint::AnyPath)]
+        path: PathBuf,
+        /// Write it as one wasm package
+        #[arg(long)]
+        wasm: bool,
     },
 
     /// Allow the config to be used without --config, as it now reads

@@ -35,7 +35,7 @@ pub async fn run(
             false => session.call_tool(name, arguments).await,
         }
     };
-    let outcome = progress::showing(session.host(), None, call).await;
+    let outcome = progress::showing(session.host().loading(), None, call).await;
     let failure = outcome.as_ref().err().cloned();
     let result: CallToolResult = fronts::mcp::tool_result(outcome);
     if json {

@@ -17,6 +17,10 @@ fn fresh_template() -> String {
     TEMPLATE.replace("{id}", &uuid::Uuid::new_v4().simple().to_string()[..12])
 }
 
+pub fn id_line() -> String {
+    fresh_template().lines().filter(|it| it.starts_with("id ")).flat_map(|it| [it, "\n"]).collect()
+}
+
 /// A new config with no bindings.
 pub fn heading() -> String {
     fresh_template().lines().take_while(|it| !it.is_empty()).flat_map(|it| [it, "\n"]).collect()

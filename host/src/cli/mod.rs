@@ -1,16 +1,23 @@
 //! The command line: runs the chosen command and turns its outcome into an exit status.
 
+mod add;
 mod args;
+mod author;
 mod call;
+mod changes;
+mod draft;
 mod entry;
 pub(crate) mod import;
 mod init;
+mod inspect;
 mod locate;
 mod logger;
 mod logs;
 mod progress;
+mod prompt;
 mod report;
 mod secret;
+mod update;
 
 use std::fmt::Display;
 use std::io::{Read, Write};
@@ -21,6 +28,7 @@ use clap::{CommandFactory, Parser};
 use log::LevelFilter;
 
 use self::args::{Args, Command};
+use self::inspect::Looker;
 use crate::sandbox::{self, Compiler};
 use crate::{Config, Home, Host, Session, os, printable};
 
@@ -86,6 +94,24 @@ fn run(Args { config: named, command }: Args) -> Result<()> {
         Command::Import { file, unconfined } => {
             import::run(&file, &unconfined, named.as_deref(), home)
         }
+        Command::Add(flags) => add::run(&flags, named.as_deref(), home),
+        Command::Update { bindings, yes } => update::run(&config()?, home, &bindings, yes),
+        Command::New { name, lang } => author::new::project(&name, lang, home),
+        Command::Sdk { lang } => author::new::sdk(lang),
+        Command::Wit { path, wasm } => author::wit::run(&path, wasm),
+        Command::Build { folder, watch } => {
+            let build = async { author::build::run(&Looker::new(home)?, &folder, watch).await };
+            match block_on(unless_interrupted(build)) {
+                Err(error) if watch && error.is::<Interrupted>() => Ok(()),
+                outcome => outcome,
+            }
+        }
+        Command::Inspect { component, json } => {
+            block_on(async { inspect::run(&Looker::new(home)?, &component, json).await })
+        }
+        Command::Publish { reference, component } => block_on(async {
+            author::publish::run(&Looker::new(home)?, &reference, &component).await
+        }),
         Command::Trust => locate::trust(named.as_deref(), home),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -106,29 +132,37 @@ fn compile(memory: u64, processor_seconds: u64) -> Result<()> {
 }
 
 /// Runs `work` on a new host, and stops the host after it or on a signal.
-///
-/// One thread serves everything, so that a short call never waits for another to wake. Long calls
-/// and compilations get threads of their own.
-fn with_host(
+fn with_host<T>(
     config: &Config,
     home: &Home,
-    work: impl AsyncFnOnce(Session) -> Result<()>,
-) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let outcome = runtime.block_on(async {
+    work: impl AsyncFnOnce(Session) -> Result<T>,
+) -> Result<T> {
+    block_on(async {
         os::allow_many_files();
         let host = Host::with_compiler(config, home, Compiler::Process(os::this_program()?))?;
-        let interrupted = os::interrupted()?;
-        let outcome = tokio::select! {
-            outcome = work(host.default_session()) => outcome,
-            () = interrupted => Err(Interrupted.into()),
-        };
+        let outcome = unless_interrupted(work(host.default_session())).await;
         host.stop().await;
         outcome
-    });
+    })
+}
+
+/// One thread serves everything, so that a short call never waits for another to wake. Long calls
+/// and compilations get threads of their own.
+fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(work);
     // A compilation that nobody is waiting for need not finish.
     runtime.shutdown_background();
     outcome
+}
+
+/// From here on a signal no longer ends the process by itself, so ask any question before this.
+async fn unless_interrupted<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let interrupted = os::interrupted()?;
+    tokio::select! {
+        outcome = work => outcome,
+        () = interrupted => Err(Interrupted.into()),
+    }
 }
 
 /// Writes a result to standard output. A reader that has had enough is not an error.
@@ -158,4 +192,9 @@ fn terminal_safe(json: &str) -> String {
 /// Writes a remark to standard error.
 fn remark(text: impl Display) {
     let _ = writeln!(std::io::stderr(), "{}", printable(&text.to_string()));
+}
+
+/// As it must be typed in a command that the user is told to run.
+fn shell_word(text: &str) -> String {
+    shlex::try_quote(text).unwrap_or_default().into_owned()
 }

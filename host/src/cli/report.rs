@@ -12,18 +12,17 @@ use crate::{
     BindingStatus, GrantSummary, Host, Initialization, Level, Session, Status, printable, text,
 };
 
-/// How long one slow binding may keep the others from being shown, compiling aside.
+/// How long one slow binding may keep the others from being shown, loading aside.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 async fn settled(session: &Session) -> Status {
     let host = session.host();
     let settling = async {
         let mut settle = std::pin::pin!(session.settle());
-        while timeout(PATIENCE, &mut settle).await.is_err() && !host.compiling().borrow().is_empty()
-        {
+        while timeout(PATIENCE, &mut settle).await.is_err() && !host.loading().borrow().is_empty() {
         }
     };
-    progress::showing(host, Some("Starting the bindings"), settling).await;
+    progress::showing(host.loading(), Some("Starting the bindings"), settling).await;
     host.status()
 }
 
@@ -60,7 +59,7 @@ pub async fn status(session: &Session, json: bool) -> Result<()> {
 }
 
 pub async fn check(host: &Host, path: &Path) -> Result<()> {
-    let mistakes = progress::showing(host, None, host.check()).await;
+    let mistakes = progress::showing(host.loading(), None, host.check()).await;
     if !mistakes.is_empty() {
         bail!("{}", mistakes.join("\n"));
     }
@@ -70,7 +69,7 @@ pub async fn check(host: &Host, path: &Path) -> Result<()> {
 }
 
 /// The word that JSON has for a variant, so that both outputs agree.
-fn word(variant: impl Serialize) -> String {
+pub fn word(variant: impl Serialize) -> String {
     text::json(&variant).replace('"', "")
 }
 
@@ -89,7 +88,7 @@ fn describe(binding: &BindingStatus) -> String {
         level => word(level),
     };
     let unprojected = binding.unprojected.iter().map(|it| format!("{} ({})", it.method, it.reason));
-    let rows: [(&str, Vec<String>); 9] = [
+    let all = [
         ("component", vec![binding.component.clone()]),
         ("service", service.collect()),
         ("level", vec![level]),
@@ -101,11 +100,15 @@ fn describe(binding: &BindingStatus) -> String {
         ("grants", grants(&binding.grants)),
     ];
 
-    let mut out = binding.name.clone();
+    rows(&binding.name, all)
+}
+
+pub fn rows<const N: usize>(heading: &str, rows: [(&str, Vec<String>); N]) -> String {
+    let mut out = heading.to_owned();
     for (label, values) in rows {
         // Every line is indented, so that a guest's text cannot pass for a row or a binding.
         for (index, line) in values.iter().flat_map(|value| value.lines()).enumerate() {
-            out += &format!("\n  {:16}{line}", if index == 0 { label } else { "" });
+            out += format!("\n  {:16}{line}", if index == 0 { label } else { "" }).trim_end();
         }
     }
     out

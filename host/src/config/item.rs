@@ -128,6 +128,10 @@ impl<'a> Item<'a> {
         Some(path.components().collect())
     }
 
+    pub fn file(&self) -> &std::path::Path {
+        self.reader.file
+    }
+
     /// The folder that the config is in.
     pub fn folder(&self) -> PathBuf {
         self.reader.folder.to_owned()

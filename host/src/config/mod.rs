@@ -17,6 +17,7 @@ use toml::de::{DeTable, DeValue};
 
 /// One reading of one file.
 struct Reader<'a> {
+    file: &'a Path,
     /// Relative paths start here.
     folder: &'a Path,
     line_starts: Vec<usize>,
@@ -44,6 +45,7 @@ pub fn read<T>(
 ) -> Result<T, ConfigError> {
     let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|offset| offset + 1);
     let reader = Reader {
+        file: path,
         folder: path.parent().unwrap_or(path),
         line_starts: std::iter::once(0).chain(breaks).collect(),
         problems: RefCell::default(),

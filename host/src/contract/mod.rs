@@ -6,12 +6,16 @@ pub use self::exports::paddock::service::{instructions, service, stop};
 pub use self::paddock::service::types::{
     Content, Error, ErrorKind, Lifetime, Method, Output, ResourceBody, Scope, ServiceIdentity,
 };
-pub use self::paddock::service::{binding, mcp, secret_store, secrets};
+pub use self::paddock::service::{binding, http, mcp, secret_store, secrets};
 pub use content::{from_block, from_resource, to_block};
 
 wasmtime::component::bindgen!({
     world: "full",
-    imports: { "paddock:service/mcp": async, "paddock:service/secret-store": async },
+    imports: {
+        "paddock:service/http": async,
+        "paddock:service/mcp": async,
+        "paddock:service/secret-store": async,
+    },
     exports: { default: async },
 });
 

@@ -30,6 +30,14 @@ impl Code {
         Ok(Self { digest, layout: Layout::of(&linked, docs)?, linked, ticker })
     }
 
+    /// The names of its imports and of its exports.
+    #[cfg(feature = "cli")]
+    pub fn interfaces(&self) -> (Vec<String>, Vec<String>) {
+        let (kind, engine) = (self.linked.component().component_type(), self.linked.engine());
+        let imports = kind.imports(engine).map(|(name, _)| name.to_owned()).collect();
+        (imports, kind.exports(engine).map(|(name, _)| name.to_owned()).collect())
+    }
+
     /// Whether it is ordinary typed functions, and knows nothing of Paddock.
     pub fn is_plain(&self) -> bool {
         matches!(self.layout, Layout::Plain(_))

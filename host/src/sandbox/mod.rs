@@ -5,9 +5,11 @@ mod code_cache;
 mod compiler;
 mod digests;
 mod exports;
+mod fetcher;
 mod instance;
 mod memory;
 mod plain;
+mod progress;
 mod runtime;
 mod source;
 mod ticker;
@@ -17,5 +19,8 @@ pub use compiler::Compiler;
 #[cfg(feature = "cli")]
 pub use compiler::{COMPILE_COMMAND, compile, engine};
 pub use instance::{Fault, Instance, Terms};
+pub use progress::Loading;
 pub use runtime::Runtime;
+#[cfg(feature = "cli")]
+pub use source::Pin;
 pub use source::Source;

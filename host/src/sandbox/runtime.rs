@@ -1,7 +1,6 @@
 //! The engine, and the way from a source to code: cached if possible, and shared if equal.
 
 use std::collections::HashMap;
-
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
@@ -10,9 +9,9 @@ use wasmtime::component::Linker;
 
 use super::code_cache::{CodeCache, Compiled};
 use super::compiler::{self, Compiler};
-use super::digests::Digests;
+use super::fetcher::{Fetcher, Wasm};
 use super::instance::State;
-use super::source::Wasm;
+use super::progress::{Loading, Step};
 use super::ticker::Ticker;
 use super::{Code, Source, plain};
 use crate::capabilities::{Capabilities, Limits};
@@ -25,12 +24,11 @@ pub struct Runtime {
     linker: Linker<State>,
     ticker: Arc<Ticker>,
     cache: CodeCache,
-    digests: Digests,
+    fetcher: Fetcher,
     compiler: Compiler,
     compilations: Semaphore,
     /// By digest. Each has its own lock, so that equal components wait for one compilation.
     loaded: Mutex<HashMap<String, Arc<tokio::sync::Mutex<Weak<Code>>>>>,
-    compiling: watch::Sender<Vec<String>>,
 }
 
 impl Runtime {
@@ -42,17 +40,15 @@ impl Runtime {
             linker,
             ticker: Ticker::new(&engine),
             cache: CodeCache::new(&engine, home.code_cache()),
-            digests: Digests { folder: home.cache().join("digests") },
+            fetcher: Fetcher::new(home),
             compiler,
             compilations: Semaphore::new(MOST_COMPILATIONS),
             loaded: Mutex::default(),
-            compiling: watch::Sender::default(),
         })
     }
 
-    /// The sources being compiled.
-    pub fn compiling(&self) -> watch::Receiver<Vec<String>> {
-        self.compiling.subscribe()
+    pub fn loading(&self) -> watch::Receiver<Vec<Loading>> {
+        self.fetcher.loading.subscribe()
     }
 
     /// The error names the source and the fix.
@@ -61,18 +57,27 @@ impl Runtime {
         source: &Source,
         limits: &Limits,
     ) -> Result<Arc<Code>, String> {
-        self.find(source, limits).await.map_err(|reason| format!("the component {source} {reason}"))
-    }
-
-    async fn find(self: &Arc<Self>, source: &Source, limits: &Limits) -> Result<Arc<Code>, String> {
-        if let Some(digest) = source.known_digest(&self.digests, limits.component)
+        if let Some(digest) = self.fetcher.known_digest(source, limits.component)
             && let Ok(code) = self.code(digest, async { Err(String::new()) }).await
         {
             return Ok(code);
         }
-        let (this, file, largest) = (self.clone(), source.clone(), limits.component);
-        let wasm = task::blocking(move || file.fetch(&this.digests, largest)).await?;
-        self.code(wasm.digest.clone(), self.compile(source, wasm, limits)).await
+        Ok(self.load_whole(source, limits).await?.1)
+    }
+
+    /// The same, with the very bytes that the code was made from.
+    pub async fn load_whole(
+        self: &Arc<Self>,
+        source: &Source,
+        limits: &Limits,
+    ) -> Result<(Vec<u8>, Arc<Code>), String> {
+        let load = async {
+            let wasm = self.fetcher.fetch(source, limits.component).await?;
+            let code = self.code(wasm.digest.clone(), self.compile(source, &wasm, limits)).await?;
+            self.fetcher.pin(source, &wasm.digest).await?;
+            Ok((wasm.bytes, code))
+        };
+        load.await.map_err(|reason: String| format!("the component {source} {reason}"))
     }
 
     /// `compile` is awaited only if the code is neither loaded nor cached.
@@ -87,10 +92,11 @@ impl Runtime {
             return Ok(code);
         }
         let (this, key) = (self.clone(), digest.clone());
-        let compiled = match task::blocking(move || this.cache.get(&key, &this.digests)).await {
-            Some(compiled) => compiled,
-            None => compile.await?,
-        };
+        let compiled =
+            match task::blocking(move || this.cache.get(&key, &this.fetcher.digests)).await {
+                Some(compiled) => compiled,
+                None => compile.await?,
+            };
         let code = Arc::new(Code::link(digest, compiled, &self.linker, self.ticker.clone())?);
         *entry = Arc::downgrade(&code);
         Ok(code)
@@ -99,18 +105,17 @@ impl Runtime {
     async fn compile(
         self: &Arc<Self>,
         source: &Source,
-        wasm: Wasm,
+        wasm: &Wasm,
         limits: &Limits,
     ) -> Result<Compiled, String> {
         let _turn = self.compilations.acquire().await;
-        let (docs, wasm) = task::blocking(|| (plain::docs_section(&wasm.bytes), wasm)).await;
-        let name = source.to_string();
-        self.compiling.send_modify(|all| all.push(name.clone()));
-        let compiled = self.compiler.run(self.linker.engine(), wasm.bytes, limits).await;
-        self.compiling.send_modify(|all| all.retain(|other| *other != name));
+        let (_step, bytes, digest) =
+            (Step::begin(&self.fetcher.loading, source), wasm.bytes.clone(), wasm.digest.clone());
+        let (docs, bytes) = task::blocking(|| (plain::docs_section(&bytes), bytes)).await;
+        let compiled = self.compiler.run(self.linker.engine(), bytes, limits).await;
 
         let (this, compiled) = (self.clone(), compiled?);
-        let kept = task::blocking(move || this.cache.put(&wasm.digest, &compiled, docs)).await;
+        let kept = task::blocking(move || this.cache.put(&digest, &compiled, docs)).await;
         kept.map_err(|error| format!("was compiled to code that cannot be loaded: {error:#}"))
     }
 }

@@ -14,11 +14,11 @@ use super::memo::Memo;
 use super::service::Service;
 use super::settings::{Config, Settings};
 use super::status::Level;
-use super::surface::{Declaration, Surface};
-use crate::capabilities::{Boundary, Conduct, Tenant};
+use super::surface::Surface;
+use crate::capabilities::Tenant;
 use crate::home::Home;
-use crate::sandbox::{Instance, Runtime, Terms};
-use crate::task::{self, Once};
+use crate::sandbox::Runtime;
+use crate::task::Once;
 use crate::text;
 
 /// How long a singleton waits to learn whether another component is the same service.
@@ -130,11 +130,14 @@ impl Binding {
         let surface = match memo.recall() {
             Some(surface) => surface,
             None => {
-                self.check_config(&loaded)
+                loaded
+                    .identity
+                    .check_config(settings)
                     .await
                     .map_err(|reason| stuck(settings.config_line, reason))?;
-                let surface =
-                    self.ask(&loaded).await.map_err(|reason| stuck(settings.line, reason))?;
+                let surface = Surface::ask(&loaded, settings)
+                    .await
+                    .map_err(|reason| stuck(settings.line, reason))?;
                 memo.remember(&surface);
                 surface
             }
@@ -160,34 +163,5 @@ impl Binding {
             return Err(format!("{service} is a singleton, and is bound as {bindings}; keep one"));
         }
         Ok(())
-    }
-
-    async fn check_config(&self, loaded: &Loaded) -> Result<(), String> {
-        let Some(schema) = &loaded.identity.config_schema else { return Ok(()) };
-        schema.check(self.settings.profile.config.clone().into()).await.map(drop).map_err(
-            |mistakes| {
-                format!(
-                    "`config` is wrong for {}: {mistakes}{}",
-                    loaded.identity.name,
-                    schema.keys()
-                )
-            },
-        )
-    }
-
-    async fn ask(&self, loaded: &Arc<Loaded>) -> Result<Surface, String> {
-        let boundary = Boundary::sealed(self.settings.profile.clone(), self.settings.limits);
-        let instance = Instance::new(&loaded.code, &boundary).await;
-        let mut instance = instance.map_err(|fault| fault.to_string())?;
-        let declaration = Declaration::read(
-            &mut instance,
-            &loaded.identity,
-            &Terms::default(),
-            &mut Conduct::default(),
-            false,
-        )
-        .await?;
-        let (loaded, settings) = (loaded.clone(), self.settings.clone());
-        Ok(task::blocking(move || declaration.check(&loaded.identity, &settings)).await)
     }
 }

@@ -62,12 +62,21 @@ async fn load(
     let memo = Memo::new(memos.join(&code.digest), &[]);
     let identity = match memo.recall() {
         Some(identity) => identity,
-        None => ask(&code, limits).await.inspect(|it| memo.remember(it)).map_err(|reason| {
-            let reason = format!("cannot read the identity of {source}: {reason}");
-            Setback { level: Level::Loaded, reason }
-        })?,
+        None => (read_identity(&source, &code, limits).await)
+            .inspect(|it| memo.remember(it))
+            .map_err(|reason| Setback { level: Level::Loaded, reason })?,
     };
     Ok(Arc::new(Loaded { code, identity }))
+}
+
+pub async fn read_identity(
+    source: &Source,
+    code: &Arc<Code>,
+    limits: Limits,
+) -> Result<Identity, String> {
+    ask(code, limits)
+        .await
+        .map_err(|reason| format!("cannot read the identity of {source}: {reason}"))
 }
 
 async fn ask(code: &Arc<Code>, limits: Limits) -> Result<Identity, String> {

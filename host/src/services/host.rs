@@ -18,7 +18,7 @@ use super::settings::{Config, Settings};
 use super::status::Status;
 use crate::capabilities::{Exceeded, Limits};
 use crate::home::Home;
-use crate::sandbox::{Compiler, Runtime, Source};
+use crate::sandbox::{Compiler, Loading, Runtime, Source};
 
 const OPERATOR: &str = "operator";
 const DEFAULT_SESSION: &str = "default";
@@ -27,6 +27,12 @@ const DEFAULT_SESSION: &str = "default";
 #[derive(Debug, thiserror::Error)]
 #[error("cannot set up the WebAssembly engine: {0:#}")]
 pub struct HostError(wasmtime::Error);
+
+impl HostError {
+    pub(super) fn new(cause: wasmtime::Error) -> Self {
+        Self(cause)
+    }
+}
 
 /// Runs the bindings of a config. Clones are handles to the same host.
 ///
@@ -67,7 +73,7 @@ impl Host {
         let components: HashMap<_, _> = users.into_iter().map(share).collect();
 
         let commons = Arc::new(Commons {
-            runtime: Arc::new(Runtime::new(home, compiler).map_err(HostError)?),
+            runtime: Arc::new(Runtime::new(home, compiler).map_err(HostError::new)?),
             catalog: Arc::default(),
             components: components.values().cloned().collect(),
             audit: Audit::new(config.data(home), config.limits.audit),
@@ -134,6 +140,19 @@ impl Host {
         self.0.bindings.iter().flat_map(|it| it.mistakes(&self.0.commons.catalog)).collect()
     }
 
+    /// The same for one binding. It fails if that cannot be discovered, and otherwise gives a way
+    /// to ask what this machine or its grants lack.
+    #[cfg(feature = "cli")]
+    pub(crate) async fn try_binding(
+        &self,
+        name: &str,
+    ) -> Result<impl Fn() -> Vec<String> + use<>, String> {
+        let binding = self.0.bindings.iter().find(|it| it.name() == name).ok_or(name)?.clone();
+        binding.discover().await.map_err(|setback| setback.reason)?;
+        let catalog = self.0.commons.catalog.clone();
+        Ok(move || binding.mistakes(&catalog))
+    }
+
     /// Where each binding stands right now, for the default session.
     pub fn status(&self) -> Status {
         let own = self.default_session().state.caller.clone();
@@ -155,9 +174,9 @@ impl Host {
         self.0.commons.catalog.changes()
     }
 
-    /// The components being compiled, for showing progress.
-    pub fn compiling(&self) -> watch::Receiver<Vec<String>> {
-        self.0.commons.runtime.compiling()
+    /// The components being downloaded or compiled, for showing progress.
+    pub fn loading(&self) -> watch::Receiver<Vec<Loading>> {
+        self.0.commons.runtime.loading()
     }
 
     /// Cancels the calls under way, runs each stop export and ends every upstream's program. It

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::names;
 use super::schema::Schema;
+use super::settings::Settings;
 use crate::capabilities::Need;
 use crate::{contract, text};
 
@@ -54,6 +55,12 @@ pub struct Identity {
 }
 
 impl Identity {
+    pub async fn check_config(&self, settings: &Settings) -> Result<(), String> {
+        let Some(schema) = &self.config_schema else { return Ok(()) };
+        let checked = schema.check(settings.profile.config.clone().into()).await.map(drop);
+        checked.map_err(|it| format!("`config` is wrong for {}: {it}{}", self.name, schema.keys()))
+    }
+
     /// What its tools are named after. A singleton's lack the binding, and a plain one's the service.
     pub fn owner<'a>(&'a self, binding: &'a str) -> names::Owner<'a> {
         names::Owner {
@@ -78,8 +85,7 @@ impl TryFrom<contract::ServiceIdentity> for Identity {
         let offers = |interface: &str| declared.offers.iter().any(|it| it == interface);
         Ok(Self {
             config_schema: config_schema.map_err(|reason| format!("its config schema {reason}"))?,
-            needs: crate::json::parse(&declared.needs)
-                .map_err(|error| format!("its `needs` are malformed: {error}"))?,
+            needs: Need::parse_all(&declared.needs).map_err(|it| format!("its `needs` {it}"))?,
             offers_instructions: offers("instructions"),
             offers_stop: offers("stop"),
             is_plain: false,

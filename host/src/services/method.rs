@@ -18,6 +18,7 @@ pub const RESULT_KEY: &str = "result";
 #[derive(Serialize, Deserialize)]
 pub struct Method {
     pub name: String,
+    pub description: String,
     pub input: Arc<Schema>,
     pub output: Option<Arc<Schema>>,
     /// `None` for one that is only for the operator.
@@ -47,7 +48,13 @@ impl Method {
         let output = declared.output_schema.as_deref().map(Schema::parse).transpose();
         let output = output.map_err(|reason| format!("its output schema {reason}"))?;
 
-        let mut method = Self { name: declared.name.clone(), input, output, tool: None };
+        let mut method = Self {
+            name: declared.name.clone(),
+            description: declared.description.clone(),
+            input,
+            output,
+            tool: None,
+        };
         if identity.is_plain || names::is_projected(&method.name) {
             let mut tool = method.project(&declared, identity, settings);
             tool.title = extra("title");

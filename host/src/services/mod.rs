@@ -9,6 +9,8 @@ mod error;
 mod guard;
 mod host;
 mod identity;
+#[cfg(feature = "cli")]
+pub(crate) mod inspection;
 mod memo;
 mod method;
 mod names;
@@ -29,5 +31,7 @@ pub use identity::{Lifetime, Scope};
 pub use reply::Reply;
 pub use session::Session;
 pub use settings::Config;
+#[cfg(feature = "cli")]
+pub(crate) use settings::Settings;
 pub use slot::Initialization;
 pub use status::{BindingStatus, Level, ServiceStatus, SessionStatus, Status, Unprojected};

@@ -21,8 +21,8 @@ pub struct Config {
     pub(super) digest: String,
     /// Names this config's folders: its `id`, or else a digest of its path.
     pub(super) id: String,
-    pub(super) bindings: Vec<Arc<Settings>>,
-    pub(super) limits: HostLimits,
+    pub(crate) bindings: Vec<Arc<Settings>>,
+    pub(crate) limits: HostLimits,
     pub(super) reserved_secrets: Arc<HashSet<String>>,
 }
 
@@ -32,7 +32,7 @@ pub struct HostLimits {
     pub sessions: usize,
     /// On disk.
     pub audit: usize,
-    bindings: Limits,
+    pub bindings: Limits,
 }
 
 impl Default for HostLimits {
@@ -55,6 +55,7 @@ impl HostLimits {
 }
 
 /// One binding, as the operator wrote it.
+#[derive(Clone)]
 pub struct Settings {
     pub profile: Arc<Profile>,
     pub source: Source,
@@ -95,6 +96,19 @@ impl Config {
     /// Where the file is.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The same, with one binding's component fixed to a version that is not in the lock yet.
+    #[cfg(feature = "cli")]
+    pub(crate) fn pinning(mut self, binding: &str, source: &Source) -> Self {
+        let named = self.bindings.iter_mut().filter(|it| it.name() == binding);
+        named.for_each(|it| Arc::make_mut(it).source = source.clone());
+        self
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn binding(&self, name: &str) -> Option<&Arc<Settings>> {
+        self.bindings.iter().find(|it| it.name() == name)
     }
 }
 
@@ -182,6 +196,24 @@ impl Settings {
             config_line: config.as_ref().unwrap_or(whole).line(),
             digest: whole.digest(),
         })
+    }
+
+    /// For a component that is only being looked at.
+    #[cfg(feature = "cli")]
+    pub fn bare(source: Source, limits: Limits) -> Self {
+        Self {
+            profile: Arc::default(),
+            source,
+            description: None,
+            auto_initialize: None,
+            lifetime: None,
+            concurrency: 1,
+            limits,
+            grants: Arc::default(),
+            line: 0,
+            config_line: 0,
+            digest: String::new(),
+        }
     }
 
     pub fn name(&self) -> &str {

@@ -8,13 +8,14 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::component::Loaded;
 use super::identity::Identity;
 use super::method::Method;
 use super::settings::Settings;
 use super::status::Unprojected;
-use crate::capabilities::{Conduct, Exceeded};
+use crate::capabilities::{Boundary, Conduct, Exceeded};
 use crate::sandbox::{Instance, Terms};
-use crate::{contract, text};
+use crate::{contract, task, text};
 
 const MOST_METHODS: usize = 2000;
 /// A timeout that was shortened for calls should not cost a service its methods.
@@ -28,7 +29,7 @@ pub struct Declaration {
     initialized: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Surface {
     /// Of the declaration, to tell a repeat of it without checking every schema again.
     pub digest: String,
@@ -116,6 +117,18 @@ impl Declaration {
 }
 
 impl Surface {
+    /// Asks an instance that has the binding's config and none of its grants.
+    pub async fn ask(loaded: &Arc<Loaded>, settings: &Arc<Settings>) -> Result<Self, String> {
+        let boundary = Boundary::sealed(settings.profile.clone(), settings.limits);
+        let instance = Instance::new(&loaded.code, &boundary).await;
+        let mut instance = instance.map_err(|fault| fault.to_string())?;
+        let (terms, conduct) = (&Terms::default(), &mut Conduct::default());
+        let declaration =
+            Declaration::read(&mut instance, &loaded.identity, terms, conduct, false).await?;
+        let (loaded, settings) = (loaded.clone(), settings.clone());
+        Ok(task::blocking(move || declaration.check(&loaded.identity, &settings)).await)
+    }
+
     pub fn method(&self, name: &str) -> Option<&Arc<Method>> {
         self.methods.iter().find(|method| method.name == name)
     }

@@ -4,6 +4,7 @@
 
 mod grant;
 mod resolver;
+mod whole;
 
 use std::sync::Arc;
 

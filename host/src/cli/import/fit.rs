@@ -25,7 +25,7 @@ impl Judge<'_> {
         let mut refusals = Vec::new();
         with_host(&self.target.with(servers)?, self.home, async |session| {
             let host = session.host();
-            progress::showing(host, None, host.check()).await;
+            progress::showing(host.loading(), None, host.check()).await;
             let refused =
                 host.status().bindings.into_iter().filter(|it| it.level == Level::Configured);
             refusals.extend(refused.filter_map(|it| Some((it.name, it.error?))));

@@ -21,7 +21,7 @@ use self::proposal::Proposal;
 use self::report::Report;
 use self::target::Target;
 use self::translate::{Machine, Omission, Translation, translate};
-use super::{Usage, entry, remark};
+use super::{Usage, entry, remark, shell_word};
 use crate::{Config, ConfigError, Home, SecretError, SecretStore, text};
 
 /// A server that is to get a binding.
@@ -43,7 +43,7 @@ pub fn run(file: &Path, unconfined: &[String], named: Option<&Path>, home: &Home
     }
 
     let target = Target::open(named, &source, home)?;
-    let store = target.config.secrets(home);
+    let store = target.draft.config.secrets(home);
     let (total, mut report) = (servers.len(), Report::default());
     let (mut names, mut admitted) = (Names::new(&target, &store), Vec::new());
     for (name, proposal) in servers {
@@ -56,15 +56,15 @@ pub fn run(file: &Path, unconfined: &[String], named: Option<&Path>, home: &Home
     questions::inputs(&mut admitted)?;
     let servers = fit::fit(admitted, &target, home, &mut report)?;
 
-    let path = target.config.path();
+    let path = target.draft.config.path();
     if !servers.is_empty() {
         let config = save(&servers, &target, &store)?;
-        target.keep_trust(&config, home)?;
+        target.draft.keep_trust(&config, home)?;
         remark(format!("Wrote {}.", path.display()));
         trial::run(&servers, &source, &config, home, &mut report)?;
     }
     report.show();
-    if !servers.is_empty() || (target.exists() && report.shortfall < total) {
+    if !servers.is_empty() || (!target.draft.is_new && report.shortfall < total) {
         remark(format!("\nIn {}, replace the imported servers with this:", file.display()));
         entry::print(shape, path)?;
     }
@@ -115,10 +115,4 @@ fn save(servers: &[Server], target: &Target, store: &SecretStore) -> Result<Conf
     });
     let saved = stored.map_err(Into::into).and_then(|()| target.write(servers));
     saved.inspect_err(|_| added.iter().for_each(|name| drop(store.remove(name))))
-}
-
-/// As it must be typed in a command that the user is told to run.
-fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

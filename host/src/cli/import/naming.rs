@@ -52,7 +52,7 @@ impl<'a> Names<'a> {
             return Ok(*parts == secret.parts);
         }
         match self.store.get(name) {
-            Err(SecretError::NotSet(_)) => Ok(!self.target.mentions(name)),
+            Err(SecretError::NotSet(_)) => Ok(!self.target.draft.mentions(name)),
             stored => Ok(Some(stored?) == secret.value()),
         }
     }

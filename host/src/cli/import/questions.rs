@@ -1,17 +1,13 @@
 //! What only the user can say: consent to an unconfined program, and the values of inputs.
 
 use std::collections::HashMap;
-use std::io::{self, IsTerminal};
+use std::io;
 
 use super::proposal::{Part, quoted};
 use super::{Server, shell_word};
-use crate::cli::remark;
+use crate::cli::{prompt, remark};
 use crate::os::Confinement;
-use crate::{printable, text};
-
-fn can_ask() -> bool {
-    io::stdin().is_terminal() && io::stderr().is_terminal()
-}
+use crate::text;
 
 /// Settles whether its program is confined. The error says why it is left out.
 pub fn confinement(server: &mut Server, consented: &[String]) -> Result<(), String> {
@@ -26,11 +22,9 @@ pub fn confinement(server: &mut Server, consented: &[String]) -> Result<(), Stri
             let line: Vec<_> =
                 [quoted(&command.to_string_lossy())].into_iter().chain(arguments).collect();
             remark(format!("{}: {reason}. It runs\n  {}", quoted(name), line.join(" ")));
-            eprint!("Run it unconfined, with all of your rights? [y/N] ");
-            let answer = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
-            matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+            prompt::agrees("Run it unconfined, with all of your rights?").unwrap_or(false)
         };
-        if !(can_ask() && agrees()) {
+        if !(prompt::is_possible() && agrees()) {
             return Err(format!(
                 "{reason}; to run it with all of your rights, import again with --unconfined={}",
                 shell_word(name)
@@ -44,7 +38,7 @@ pub fn confinement(server: &mut Server, consented: &[String]) -> Result<(), Stri
 
 /// Asks once for each input. One that gets no answer stays to be set later.
 pub fn inputs(servers: &mut [Server]) -> io::Result<()> {
-    if !can_ask() {
+    if !prompt::is_possible() {
         return Ok(());
     }
     let mut answers = HashMap::new();
@@ -53,11 +47,10 @@ pub fn inputs(servers: &mut [Server]) -> io::Result<()> {
             let Part::Asked(input) = part else { continue };
             if !answers.contains_key(&input.id) {
                 let wanted = quoted(&text::clip(&input.description, 200));
-                let prompt = format!("{} needs {wanted} (Enter to set it later): ", quoted(name));
-                answers.insert(input.id.clone(), rpassword::prompt_password(printable(&prompt))?);
+                let question = format!("{} needs {wanted} (Enter to set it later):", quoted(name));
+                answers.insert(input.id.clone(), prompt::secret(&question)?);
             }
-            let answer = answers[&input.id].trim();
-            if !answer.is_empty() {
+            if let Some(answer) = &answers[&input.id] {
                 *part = Part::Known(answer.to_owned());
             }
         }

@@ -1,57 +1,30 @@
 //! The config that the import adds to.
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
-use tempfile::NamedTempFile;
+use anyhow::Result;
 
 use super::Server;
 use super::proposal::{Proposal, quoted};
-use crate::cli::{init, locate};
-use crate::{Config, ConfigError, Home, home};
+use crate::cli::draft::Draft;
+use crate::{Config, ConfigError, Home};
 
 pub struct Target {
-    /// As it was before the import.
-    pub config: Config,
-    text: String,
+    pub draft: Draft,
     bindings: toml::Table,
-    is_new: bool,
-    is_trusted: bool,
     /// The client's file.
     source: String,
 }
 
 impl Target {
     pub fn open(named: Option<&Path>, source: &Path, home: &Home) -> Result<Self> {
-        let is_new = !locate::find(named, home).is_ok_and(|path| path.exists());
-        let (path, text) = if is_new {
-            let path = named.unwrap_or(Path::new(locate::FILE_NAME));
-            (path.to_owned(), init::heading())
-        } else {
-            let path = locate::trusted_config(named, home)?.path().to_owned();
-            (path.clone(), fs::read_to_string(path)?)
-        };
-        let config = Config::parse(&text, path)?;
-        let bindings = text.parse::<toml::Table>()?.remove("bindings");
+        let draft = Draft::open(named, home)?;
+        let bindings = draft.text.parse::<toml::Table>()?.remove("bindings");
         Ok(Self {
             bindings: bindings.and_then(|it| it.try_into().ok()).unwrap_or_default(),
-            is_trusted: is_new || config.is_trusted(home),
             source: source.canonicalize().as_deref().unwrap_or(source).display().to_string(),
-            config,
-            text,
-            is_new,
+            draft,
         })
-    }
-
-    pub fn exists(&self) -> bool {
-        !self.is_new
-    }
-
-    /// Whether the config has this word anywhere.
-    pub fn mentions(&self, word: &str) -> bool {
-        self.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(|it| it == word)
     }
 
     /// The names and keys that a new binding must differ from.
@@ -68,7 +41,7 @@ impl Target {
     /// The binding that an earlier import made of this server, however it was edited since.
     pub fn marked(&self, server: &str) -> Option<&str> {
         let mark = self.mark(server);
-        self.text.lines().find_map(|line| {
+        self.draft.text.lines().find_map(|line| {
             line.trim().strip_suffix(&mark)?.trim().strip_prefix("[bindings.")?.strip_suffix(']')
         })
     }
@@ -85,45 +58,16 @@ impl Target {
         self.bindings.iter().find(|it| is_twin(it.1) == Some(true)).map(|it| it.0.as_str())
     }
 
-    fn text_with(&self, servers: &[Server]) -> String {
-        let mut added = String::from(if self.text.ends_with('\n') { "" } else { "\n" });
-        for Server { name, proposal } in servers {
-            added += &format!("\n{}", proposal.toml(&self.mark(name)));
-        }
-        let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
-        self.text.clone() + &added.replace('\n', line_end)
+    fn tables(&self, servers: &[Server]) -> String {
+        servers.iter().map(|it| format!("\n{}", it.proposal.toml(&self.mark(&it.name)))).collect()
     }
 
     /// The config as it would be.
     pub fn with(&self, servers: &[Server]) -> Result<Config, ConfigError> {
-        Config::parse(&self.text_with(servers), self.config.path())
+        self.draft.with(&self.tables(servers))
     }
 
     pub fn write(&self, servers: &[Server]) -> Result<Config> {
-        let (config, text) = (self.with(servers)?, self.text_with(servers));
-        let path = config.path();
-        let written = match self.is_new {
-            true => home::create_file(path, text.as_bytes()),
-            false => self.replace(path, &text),
-        };
-        written.map_err(|error| anyhow!("cannot write {}: {error}", path.display()))?;
-        Ok(config)
-    }
-
-    pub fn keep_trust(&self, written: &Config, home: &Home) -> Result<()> {
-        if self.is_trusted { locate::record_trust(written, home) } else { Ok(()) }
-    }
-
-    fn replace(&self, path: &Path, text: &str) -> io::Result<()> {
-        // A link, as into a repository of dotfiles, stays one.
-        let path = path.canonicalize()?;
-        let mut file = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-        file.write_all(text.as_bytes())?;
-        file.as_file().set_permissions(path.metadata()?.permissions())?;
-        file.as_file().sync_all()?;
-        if fs::read_to_string(&path)? != self.text {
-            return Err(io::Error::other("it changed during the import; import again"));
-        }
-        Ok(file.persist(path).map(drop)?)
+        self.draft.write(&self.tables(servers))
     }
 }

@@ -22,7 +22,8 @@ pub fn run(
 ) -> Result<()> {
     with_host(config, home, async |session| {
         let trials = join_all(servers.iter().map(|it| try_one(&session, &it.proposal, config)));
-        let outcomes = progress::showing(session.host(), Some("Trying the servers"), trials).await;
+        let outcomes =
+            progress::showing(session.host().loading(), Some("Trying the servers"), trials).await;
         let status = session.host().status();
         for (Server { name, proposal }, outcome) in servers.iter().zip(outcomes) {
             let binding = status.bindings.iter().filter(|it| it.name == proposal.name);

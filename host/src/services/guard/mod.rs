@@ -9,7 +9,6 @@ use std::sync::Arc;
 use self::trail::Trail;
 use super::settings::{Config, Settings};
 use crate::home::Home;
-use crate::sandbox::Source;
 
 const OWN_FILES_FIX: &str = "grant a folder that does not hold it, or move it with PADDOCK_HOME";
 
@@ -77,7 +76,7 @@ impl Guard {
 
         for settings in &config.bindings {
             let (name, grants) = (settings.name(), &settings.grants);
-            if let Source::File(component) = &settings.source {
+            if let Some(component) = settings.source.file() {
                 guard.protect(&format!("the component of {name}"), component, elsewhere);
             }
             for file in grants.secret_files() {

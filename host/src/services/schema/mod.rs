@@ -78,6 +78,11 @@ impl Schema {
         }))
     }
 
+    #[cfg(feature = "cli")]
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+
     /// The type that it declares, if it declares just one.
     pub fn declared_type(&self) -> Option<&str> {
         self.value.get("type")?.as_str()

@@ -1,0 +1,118 @@
+//! Fills a new binding: first from the flags, and then by asking for each need that is left.
+
+use anyhow::{Result, bail};
+use serde_json::Value;
+
+use super::args::Flags;
+use super::binding::{NewBinding, typed_value};
+use crate::capabilities::Need;
+use crate::cli::inspect::{self, first_line, properties, type_of};
+use crate::cli::{Usage, prompt, remark, shell_word};
+use crate::services::inspection::Inspection;
+
+pub fn from_flags(binding: &mut NewBinding, flags: &Flags, service: &Inspection) -> Result<()> {
+    for (guest, folder) in &flags.root {
+        let is_written = |it: &Need| it.kind == "root" && is_same_path(&it.name, guest) && it.write;
+        binding.grant_root(guest, folder, service.needs.iter().any(is_written))?;
+    }
+    flags.http.iter().for_each(|url| binding.push("http", url));
+    flags.tcp.iter().for_each(|address| binding.push("tcp", address));
+    flags.env.iter().try_for_each(|(name, value)| binding.set(&["env", name], value))?;
+    flags.secret.iter().try_for_each(|(name, url)| binding.grant_secret(name, url))?;
+    flags.upstream.iter().try_for_each(|(name, server)| binding.grant_upstream(name, server))?;
+    for (key, typed) in &flags.set {
+        let path: Vec<_> = key.split('.').collect();
+        let wants_text = match (&path[..], &service.config_schema) {
+            (["config", key], Some(schema)) => type_of(&schema["properties"][key]) == "string",
+            _ => matches!(path[0], "env" | "description" | "key"),
+        };
+        binding.set(&path, typed_value(typed, wants_text))?;
+    }
+    Ok(())
+}
+
+fn is_same_path(one: &str, other: &str) -> bool {
+    std::path::Path::new(one) == std::path::Path::new(other)
+}
+
+/// Without a terminal, it fails with the flags that are lacking.
+pub fn for_the_rest(binding: &mut NewBinding, flags: &Flags, service: &Inspection) -> Result<()> {
+    let (can_ask, mut lacking) = (prompt::is_possible() && !flags.yes, Vec::new());
+    for need in &service.needs {
+        let (kind, name) = (need.kind.as_str(), need.name.as_str());
+        // Whoever lists hosts has chosen among those asked for.
+        let (is_answered, value) = match kind {
+            "root" => (flags.root.iter().any(|it| is_same_path(&it.0, name)), "=FOLDER"),
+            "http" => (!flags.http.is_empty(), ""),
+            "tcp" => (!flags.tcp.is_empty(), ""),
+            "env" => (binding.get(&["env", name]).is_some(), "=VALUE"),
+            "secret" => (binding.get(&["secrets", name]).is_some(), "=URL"),
+            "upstream" => (binding.get(&["mcp", name]).is_some(), "=SERVER"),
+            _ => continue,
+        };
+        match kind {
+            _ if is_answered => {}
+            _ if can_ask => ask(binding, need)?,
+            _ if need.optional => {}
+            "http" | "tcp" if flags.yes => binding.push(kind, name),
+            _ => lacking.push(format!("--{kind} {}{value}", shell_word(name))),
+        }
+    }
+    for (key, schema, is_required) in service.config_schema.iter().flat_map(properties) {
+        match binding.get(&["config", key]) {
+            None if can_ask => ask_setting(binding, key, schema, is_required)?,
+            None if is_required => {
+                lacking.push(format!("--set {}=VALUE", shell_word(&format!("config.{key}"))));
+            }
+            _ => {}
+        }
+    }
+    if !lacking.is_empty() {
+        let (name, lacking) = (&service.name, lacking.join("\n  "));
+        bail!(Usage(format!("{name} needs more, and nothing was changed. Add:\n  {lacking}")));
+    }
+    Ok(())
+}
+
+fn ask(binding: &mut NewBinding, need: &Need) -> Result<()> {
+    let (kind, name) = (need.kind.as_str(), need.name.as_str());
+    remark(format!("\n{}", inspect::need(need)));
+    let question = match kind {
+        "root" if need.write => "Which folder may it read and write?",
+        "root" => "Which folder may it read?",
+        "env" => "Its value, which is not kept secret:",
+        "upstream" => "The server's URL or command line:",
+        "secret" => "The URL prefix to send it to, or `reveal` to let the service read it:",
+        _ => {
+            return Ok(prompt::agrees("  Allow it?")?
+                .then(|| binding.push(kind, name))
+                .unwrap_or(()));
+        }
+    };
+    let Some(answer) = prompt::line(&format!("  {question} [none]"))? else { return Ok(()) };
+    match kind {
+        "root" => binding.grant_root(name, &answer, need.write),
+        "env" => binding.set(&["env", name], answer),
+        "upstream" => binding.grant_upstream(name, &answer),
+        _ => binding.grant_secret(name, &answer),
+    }
+}
+
+fn ask_setting(
+    binding: &mut NewBinding,
+    key: &str,
+    schema: &Value,
+    is_required: bool,
+) -> Result<()> {
+    let (purpose, kind) = (schema["description"].as_str().unwrap_or_default(), type_of(schema));
+    remark(format!("\nconfig {} ({}): {}", first_line(key), first_line(kind), first_line(purpose)));
+    loop {
+        match prompt::line(if is_required { "  Its value:" } else { "  Its value: [default]" })? {
+            Some(typed) => {
+                return binding.set(&["config", key], typed_value(&typed, kind == "string"));
+            }
+            None if !is_required => return Ok(()),
+            None => {}
+        }
+    }
+}
