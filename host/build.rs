@@ -1,7 +1,7 @@
 //! The macro that embeds these folders notices a changed file, but not a new one.
 
 fn main() {
-    for folder in ["sdks", "templates", "wit"] {
+    for folder in ["console", "sdks", "templates", "wit"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

@@ -42,7 +42,6 @@ mod sandbox;
 mod services;
 mod task;
 mod text;
-#[cfg(feature = "cli")]
 mod watch;
 
 #[cfg(feature = "fuzz")]
@@ -58,14 +57,18 @@ pub use capabilities::{
 };
 pub use config::{ConfigError, Problem};
 pub use fronts::mcp::serve_stdio;
+#[cfg(feature = "http")]
+pub use fronts::http::{Auth, router};
 pub use home::Home;
 pub use rmcp::model::{ContentBlock, Tool};
-pub use sandbox::Loading;
+pub use sandbox::{Guest, Loading};
 pub use services::{
-    BindingStatus, CallError, CallErrorKind, Config, Host, HostError, Initialization, Level,
+    BindingStatus, CallError, CallErrorKind, Config, Host, HostBuilder, HostError, ReloadError, Trust, Initialization, Level,
     Lifetime, Reply, Scope, ServiceStatus, Session, SessionStatus, Status, Unprojected,
 };
 pub use text::printable;
+/// The version that [`HostBuilder::interface`] works with.
+pub use wasmtime;
 
 /// Property tests try the same cases on every run.
 #[cfg(test)]

@@ -68,6 +68,12 @@ pub(crate) fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("the host's own types have text keys")
 }
 
+/// A number that differs when the value does, for noticing a change.
+pub(crate) fn mark(value: &impl Serialize) -> u64 {
+    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(json(value))
+}
+
 /// SHA-256, in hexadecimal.
 pub(crate) fn digest(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))

@@ -32,12 +32,19 @@ impl Watcher {
     }
 
     /// Folders rather than files, since editors save by replacing a file. None is recursive.
-    pub fn set(&mut self, folders: HashSet<PathBuf>) -> notify::Result<()> {
+    ///
+    /// Returns whether the set is different.
+    pub fn set(&mut self, folders: HashSet<PathBuf>) -> notify::Result<bool> {
         self.folders.difference(&folders).for_each(|folder| drop(self.watcher.unwatch(folder)));
-        self.folders = folders;
+        let is_new = std::mem::replace(&mut self.folders, folders) != self.folders;
         // Every one again, in case it was removed and made anew.
-        let mut present = self.folders.iter().filter(|folder| folder.is_dir());
-        present.try_for_each(|folder| self.watcher.watch(folder, RecursiveMode::NonRecursive))
+        for folder in &self.folders {
+            match self.watcher.watch(folder, RecursiveMode::NonRecursive) {
+                Err(error) if folder.is_dir() => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(is_new)
     }
 
     pub async fn stirred(&self) {

@@ -2,14 +2,16 @@
 
 use std::fmt::Display;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::Mutex;
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
-use super::Tenant;
 use super::log::Log;
+use super::narrowing::Held;
+use super::user::Excused;
+use super::{Line, Tenant};
 use crate::contract::{Error, ErrorKind};
 use crate::text;
 
@@ -25,22 +27,26 @@ pub struct Caller {
     #[serde(skip)]
     pub id: u64,
     #[serde(skip)]
-    left: AtomicBool,
+    left: CancellationToken,
 }
 
 impl Caller {
     pub fn new(client: &str, session: &str) -> Arc<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Arc::new(Self { client: client.into(), session: session.into(), id, left: false.into() })
+        Arc::new(Self { client: client.into(), session: session.into(), id, left: CancellationToken::new() })
     }
 
     pub fn leave(&self) {
-        self.left.store(true, Ordering::SeqCst);
+        self.left.cancel();
     }
 
     pub fn has_left(&self) -> bool {
-        self.left.load(Ordering::SeqCst)
+        self.left.is_cancelled()
+    }
+
+    pub async fn departure(&self) {
+        self.left.cancelled().await;
     }
 }
 
@@ -94,14 +100,19 @@ impl Conduct {
 
 /// Shared by an instance's capabilities, and started afresh for each call.
 pub struct Call {
-    pub(super) tenant: Arc<Tenant>,
+    pub tenant: Arc<Tenant>,
     pub(super) log: Log,
+    /// These three last as long as the instance.
+    pub(super) held: Mutex<Held>,
+    pub(super) excused: Mutex<Excused>,
+    pub(super) asking: tokio::sync::Mutex<()>,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
     caller: Option<Arc<Caller>>,
+    line: Option<Arc<Line>>,
     cancel: Option<CancellationToken>,
     conduct: Conduct,
 }
@@ -109,11 +120,11 @@ struct State {
 impl Call {
     pub(super) fn new(tenant: &Arc<Tenant>) -> Self {
         let log = Log::new(tenant, tenant.profile.name.clone());
-        Self { tenant: tenant.clone(), log, state: Mutex::default() }
+        Self { tenant: tenant.clone(), log, held: Mutex::default(), excused: Mutex::default(), asking: Default::default(), state: Mutex::default() }
     }
 
-    pub fn begin(&self, caller: Option<Arc<Caller>>, cancel: Option<CancellationToken>) {
-        *self.state.lock() = State { caller, cancel, conduct: Conduct::default() };
+    pub fn begin(&self, caller: Option<Arc<Caller>>, line: Option<Arc<Line>>, cancel: Option<CancellationToken>) {
+        *self.state.lock() = State { caller, line, cancel, conduct: Conduct::default() };
         self.log.forget_tail();
     }
 
@@ -135,7 +146,11 @@ impl Call {
         with(&mut self.state.lock().conduct)
     }
 
-    pub(super) fn caller(&self) -> Option<Arc<Caller>> {
+    pub(super) fn line_to_caller(&self) -> Option<Arc<Line>> {
+        self.state.lock().line.clone()
+    }
+
+    pub fn caller(&self) -> Option<Arc<Caller>> {
         self.state.lock().caller.clone()
     }
 

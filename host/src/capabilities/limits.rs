@@ -8,12 +8,14 @@ use crate::config::{Item, Table};
 
 const MOST_OF_A_COUNT: usize = 1_000_000;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
     /// For one instance, over all its memories and tables.
     pub memory: usize,
     /// For each run of guest code, whether it computes or waits.
     pub timeout: Duration,
+    /// For a person to answer one question.
+    pub question: Duration,
     /// Of a call to the binding, or from it to an upstream, as JSON.
     pub arguments: usize,
     /// Of a result, an error or a list of methods.
@@ -34,6 +36,7 @@ impl Default for Limits {
         Self {
             memory: 256 << 20,
             timeout: Duration::from_secs(60),
+            question: Duration::from_secs(300),
             arguments: 16 << 20,
             result: 16 << 20,
             handles: 512,
@@ -53,6 +56,7 @@ impl Limits {
         Self {
             memory: table.optional("memory", Item::size).unwrap_or(self.memory),
             timeout: table.optional("timeout", Item::duration).unwrap_or(self.timeout),
+            question: table.optional("question", Item::duration).unwrap_or(self.question),
             arguments: table.optional("arguments", Item::size).unwrap_or(self.arguments),
             result: table.optional("result", Item::size).unwrap_or(self.result),
             handles: table.optional("handles", count).unwrap_or(self.handles),
@@ -106,6 +110,11 @@ impl Exceeded {
 
     pub fn count(key: &'static str, count: usize, of: &str) -> Self {
         Self { key, limit: format!("{count} {of}") }
+    }
+
+    /// Whether it is about how busy the host is, so that the same call may work later.
+    pub fn is_passing(&self) -> bool {
+        matches!(self.key, "queue" | "sessions")
     }
 
     pub fn check_size(key: &'static str, bytes: usize, limit: usize) -> Result<(), Self> {

@@ -34,7 +34,7 @@ pub enum Stream {
 pub struct Budget(Mutex<Option<(Instant, usize)>>);
 
 impl Budget {
-    fn spend(&self) -> usize {
+    pub fn spend(&self) -> usize {
         let mut second = self.0.lock();
         second.take_if(|(start, _)| start.elapsed() >= Duration::from_secs(1));
         let (_, spent) = second.get_or_insert_with(|| (Instant::now(), 0));

@@ -5,39 +5,49 @@ mod address;
 mod binding;
 mod call;
 mod client;
+mod directory;
 mod env;
+mod events;
 mod fs;
 mod hosts;
 pub(crate) mod http;
 mod limits;
+mod line;
 mod log;
 pub(crate) mod mcp;
+mod methods;
+mod narrowing;
 mod need;
 mod program;
 pub(crate) mod secrets;
 pub(crate) mod tcp;
 mod tenant;
+mod user;
 mod waits;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use wasmtime::component::{HasSelf, Linker, LinkerInstance, ResourceTable};
 use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 use wasmtime_wasi_http::{WasiHttpCtx, WasiHttpCtxView, WasiHttpView};
 
 pub use self::binding::Profile;
 pub use self::call::{Call, Caller, Conduct, Denial};
+pub use self::directory::Directory;
+pub use self::events::{Event, Events};
 pub use self::fs::Root;
+pub use self::line::{Line, Question, Remark, Wants};
+pub use self::methods::MethodGrants;
 pub use self::limits::{Exceeded, Limits};
 #[cfg(feature = "cli")]
 pub use self::log::GUEST_LOG;
-pub use self::mcp::{OnToolsChanged, UpstreamSummary};
+pub use self::mcp::{OnListsChanged, UpstreamSummary};
 pub use self::need::Need;
 pub use self::program::Program;
-pub use self::secrets::{SecretError, SecretStore, SecretSummary};
-pub use self::tenant::Tenant;
+pub use self::secrets::{SecretError, SecretSource, SecretStore, SecretSummary};
+pub use self::tenant::{Surroundings, Tenant};
 use crate::config::{Item, Table};
 use crate::contract;
 
@@ -51,10 +61,13 @@ pub struct Grants {
     mcp: Vec<Arc<mcp::Grant>>,
     secrets: Vec<secrets::Grant>,
     secret_store: bool,
+    directory: bool,
+    /// Of an embedding program, without their versions.
+    pub interfaces: Vec<String>,
 }
 
 /// What a binding was granted, without any value that could be secret.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GrantSummary {
     /// Filesystem roots.
@@ -71,6 +84,10 @@ pub struct GrantSummary {
     pub secrets: Vec<SecretSummary>,
     /// Whether it may list the stored secrets' names and add new ones.
     pub secret_store: bool,
+    /// Whether it may list the bindings that its caller can see.
+    pub directory: bool,
+    /// The embedding program's interfaces that it may import.
+    pub interfaces: Vec<String>,
 }
 
 impl Grants {
@@ -83,6 +100,8 @@ impl Grants {
             mcp: binding.or_default("mcp", mcp::read),
             secrets: binding.or_default("secrets", secrets::read),
             secret_store: binding.or_default("secret-store", Item::flag),
+            directory: binding.or_default("directory", Item::flag),
+            interfaces: binding.or_default("interfaces", |list| list.list(Item::string)),
         }
     }
 
@@ -95,12 +114,18 @@ impl Grants {
             mcp: self.mcp.iter().map(|upstream| upstream.summary()).collect(),
             secrets: self.secrets.iter().map(secrets::Grant::summary).collect(),
             secret_store: self.secret_store,
+            directory: self.directory,
+            interfaces: self.interfaces.clone(),
         }
     }
 
     /// The longest that the config says an upstream may take.
     pub fn longest_wait(&self) -> Option<std::time::Duration> {
         self.mcp.iter().map(|upstream| upstream.timeout).max()
+    }
+
+    pub fn has_secret_store(&self) -> bool {
+        self.secret_store
     }
 
     pub fn roots(&self) -> &[Root] {
@@ -130,17 +155,24 @@ pub struct Boundary {
     pub tenant: Arc<Tenant>,
     http: http::Clients,
     upstreams: mcp::Upstreams,
+    /// The client, where this is one session's own.
+    owner: Option<String>,
 }
 
 impl Boundary {
-    pub fn new(tenant: Arc<Tenant>, on_change: OnToolsChanged) -> Arc<Self> {
+    pub fn new(tenant: Arc<Tenant>, owner: Option<String>, on_change: OnListsChanged) -> Arc<Self> {
         let upstreams = mcp::Upstreams::new(&tenant, &on_change);
-        Arc::new(Self { tenant, http: http::Clients::default(), upstreams })
+        Arc::new(Self { tenant, http: http::Clients::default(), upstreams, owner })
     }
 
     /// A boundary that nothing crosses.
     pub fn sealed(profile: Arc<Profile>, limits: Limits) -> Arc<Self> {
-        Self::new(Tenant::sealed(profile, limits), Arc::new(|| ()))
+        Self::new(Tenant::sealed(profile, limits), None, Arc::new(|| ()))
+    }
+
+    /// Ends the upstreams that a reload removed or gave less to.
+    pub async fn close_revoked(&self) {
+        self.upstreams.close_revoked(&self.tenant).await;
     }
 
     /// Ends the upstream connections and their programs, in bounded time.
@@ -161,6 +193,8 @@ pub struct Capabilities {
     tcp: tcp::Gate,
     mcp: mcp::Import,
     secrets: secrets::Import,
+    directory: directory::Import,
+    user: user::Import,
 }
 
 impl Capabilities {
@@ -183,7 +217,9 @@ impl Capabilities {
             table,
             wasi: wasi.build(),
             wasi_http: WasiHttpCtx::new(),
-            binding: binding::Import(call.clone()),
+            binding: binding::Import { call: call.clone(), owner: boundary.owner.clone() },
+            directory: directory::Import(call.clone()),
+            user: user::Import(call.clone()),
             handles: fs::Handles::default(),
             http: http::Sender { boundary: boundary.clone(), call: call.clone() },
             mcp: mcp::Import { boundary: boundary.clone(), call: call.clone() },
@@ -202,6 +238,8 @@ impl Capabilities {
         wasmtime_wasi_http::p2::add_only_http_to_linker_async(linker)?;
         wasmtime_wasi_config::add_to_linker(linker, |it| it.as_mut().binding.variables())?;
         contract::binding::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().binding)?;
+        contract::directory::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().directory)?;
+        contract::user::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().user)?;
         contract::http::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().http)?;
         contract::mcp::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().mcp)?;
         contract::secrets::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().secrets)?;

@@ -64,6 +64,7 @@ impl Grants {
                 "upstream" if !sole_upstream && !self.mcp.iter().any(|it| it.name == *name) => {
                     format!("[bindings.{binding}.mcp.{name}] with a `url` or a `command`")
                 }
+                "directory" if !self.directory => "directory = true".into(),
                 _ => return None,
             };
             Some(format!("the service needs the {kind} `{name}` ({purpose}); add {fix}"))

@@ -1,11 +1,20 @@
 //! A binding as its capabilities see it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
+
+use parking_lot::RwLock;
+use tokio::sync::Notify;
 
 use super::log::Budget;
 use super::secrets::{SecretStore, Vault};
-use super::{Grants, Limits, Profile};
+use super::{Directory, Events, Grants, Limits, Profile};
+
+/// What a binding's capabilities need of the host around it.
+pub struct Surroundings {
+    pub events: Events,
+    pub directory: Weak<dyn Directory>,
+}
 
 /// What all of a binding's instances and sessions have in common.
 #[derive(Default)]
@@ -15,8 +24,13 @@ pub struct Tenant {
     pub limits: Limits,
     pub(super) vault: Vault,
     pub(super) log_budget: Budget,
+    pub(super) event_budget: Budget,
     /// For what the host keeps on the binding's behalf. It may not exist yet.
     pub(super) folder: PathBuf,
+    pub(super) surroundings: Option<Arc<Surroundings>>,
+    /// The grants of each reload since it was replaced.
+    pub(super) later: RwLock<Vec<Arc<Grants>>>,
+    pub(super) narrowed: Notify,
 }
 
 impl Tenant {
@@ -26,9 +40,10 @@ impl Tenant {
         limits: Limits,
         store: SecretStore,
         folder: PathBuf,
+        surroundings: Arc<Surroundings>,
     ) -> Arc<Self> {
-        let vault = Vault::new(store);
-        Arc::new(Self { profile, grants, limits, vault, log_budget: Budget::default(), folder })
+        let (vault, surroundings) = (Vault::new(store), Some(surroundings));
+        Arc::new(Self { profile, grants, limits, vault, folder, surroundings, ..Self::default() })
     }
 
     /// One that was granted nothing.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueHint};
 
-use super::add;
+use super::{add, client, logs};
 use super::author::{COMPONENT, Language};
 
 /// Runs services as sandboxed WebAssembly components, and offers their methods to agents as tools.
@@ -15,6 +15,10 @@ pub struct Args {
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub config: Option<PathBuf>,
 
+    /// Answer from a new host, even if one is running this config
+    #[arg(long, global = true)]
+    pub standalone: bool,
+
     #[command(subcommand)]
     pub command: Command,
 }
@@ -23,8 +27,9 @@ const AFTER_HELP: &str = "\
 Start with `paddock init`, then point an MCP client at `paddock --config FILE serve`.
 
 Environment:
-  PADDOCK_HOME  One folder for all of Paddock's own files, in place of the platform's user folders
-  PADDOCK_LOG   How much to log on standard error: off, error, warn, info or debug
+  PADDOCK_HOME   One folder for all of Paddock's own files, in place of the platform's user folders
+  PADDOCK_TOKEN  The operator's bearer token for `serve --http`, in place of a generated one
+  PADDOCK_LOG    How much to log on standard error: off, error, warn, info or debug
 
 The exit status is 0 on success, 1 for a failed call or check, and 2 for wrong usage.";
 
@@ -35,8 +40,15 @@ const CALL_EXAMPLES: &str = r#"Examples:
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Serve the bindings' tools as MCP on standard input and output
-    Serve,
+    /// Serve the bindings' tools as MCP on standard input and output, following edits to the config
+    Serve {
+        /// Serve MCP, the JSON routes, web modules and the console here instead: 127.0.0.1:8080
+        #[arg(long, value_name = "ADDR")]
+        http: Option<String>,
+        /// Ask for no token; on loopback only
+        #[arg(long, requires = "http")]
+        no_auth: bool,
+    },
 
     /// Make one call, starting only the binding that it needs
     #[command(after_help = CALL_EXAMPLES)]
@@ -165,16 +177,29 @@ pub enum Command {
     Secret(SecretCommand),
 
     /// Show the audit trail: each call and each denial, with no arguments or results
-    Logs {
-        /// Only this binding's entries
-        binding: Option<String>,
-        /// How many of the newest entries to show
-        #[arg(short = 'n', long, default_value_t = 100, value_name = "COUNT")]
-        last: usize,
-        /// Print them as JSON lines
-        #[arg(long)]
-        json: bool,
+    Logs(logs::Flags),
+
+    /// Start a binding that was stopped, in the hosts that are running this config
+    Start {
+        /// Its name
+        binding: String,
     },
+
+    /// Cancel a binding's calls and withdraw its tools, until it is started or its host restarts
+    Stop {
+        /// Its name
+        binding: String,
+    },
+
+    /// Give a binding new instances and connections, in the hosts that are running this config
+    Restart {
+        /// Its name
+        binding: String,
+    },
+
+    /// Manage the HTTP clients and their tokens
+    #[command(subcommand)]
+    Client(client::Command),
 
     /// What a host runs to compile a component within limits
     #[command(name = crate::sandbox::COMPILE_COMMAND, hide = true)]

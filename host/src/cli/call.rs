@@ -29,21 +29,19 @@ pub async fn run(
     arguments: Map<String, Value>,
     json: bool,
 ) -> Result<()> {
-    let call = async {
-        match name.contains(['.', '#']) {
-            true => session.call_method(name, arguments).await,
-            false => session.call_tool(name, arguments).await,
-        }
-    };
+    let call = session.call_named(name, arguments);
     let outcome = progress::showing(session.host().loading(), None, call).await;
-    let failure = outcome.as_ref().err().cloned();
-    let result: CallToolResult = fronts::mcp::tool_result(outcome);
+    let failure = outcome.as_ref().err().cloned().map(Into::into);
+    show(&fronts::mcp::tool_result(outcome), failure, json)
+}
+
+pub fn show(result: &CallToolResult, failure: Option<anyhow::Error>, json: bool) -> Result<()> {
     if json {
-        print_json(&result)?;
+        print_json(result)?;
     } else if failure.is_none() {
         result.content.iter().try_for_each(print_block)?;
     }
-    failure.map_or(Ok(()), |error| Err(error.into()))
+    failure.map_or(Ok(()), Err)
 }
 
 /// A pipe gets all of a result as it is. A terminal gets nothing that could drive it.

@@ -64,3 +64,10 @@ impl Draft {
         if self.is_trusted { locate::record_trust(written, home) } else { Ok(()) }
     }
 }
+
+/// Without line numbers, since those lines are in no file.
+pub fn refusal(error: ConfigError) -> anyhow::Error {
+    let ConfigError::Invalid { problems, .. } = error else { return error.into() };
+    let problems: Vec<_> = problems.into_iter().map(|it| it.message).collect();
+    anyhow!("nothing was changed: {}", problems.join("\n"))
+}

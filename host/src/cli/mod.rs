@@ -5,6 +5,7 @@ mod args;
 mod author;
 mod call;
 mod changes;
+mod client;
 mod draft;
 mod entry;
 pub(crate) mod import;
@@ -15,8 +16,11 @@ mod logger;
 mod logs;
 mod progress;
 mod prompt;
+mod remote;
 mod report;
+mod running;
 mod secret;
+mod serve;
 mod update;
 
 use std::fmt::Display;
@@ -29,8 +33,9 @@ use log::LevelFilter;
 
 use self::args::{Args, Command};
 use self::inspect::Looker;
+use self::running::Running;
 use crate::sandbox::{self, Compiler};
-use crate::{Config, Home, Host, Session, os, printable};
+use crate::{Config, Home, Host, Session, Trust, os, printable};
 
 /// A mistake in how the command was typed, which exits with 2.
 #[derive(Debug, thiserror::Error)]
@@ -44,7 +49,7 @@ struct Interrupted;
 pub fn main() -> ExitCode {
     let args = Args::parse();
     match args.command {
-        Command::Serve => logger::install(LevelFilter::Info, LevelFilter::Info),
+        Command::Serve { .. } => logger::install(LevelFilter::Info, LevelFilter::Info),
         Command::Call { .. } => logger::install(LevelFilter::Off, LevelFilter::Info),
         _ => logger::install(LevelFilter::Off, LevelFilter::Off),
     }
@@ -55,40 +60,53 @@ pub fn main() -> ExitCode {
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }
 
-fn run(Args { config: named, command }: Args) -> Result<()> {
+fn run(Args { config: named, standalone, command }: Args) -> Result<()> {
     if let Command::Compile { memory, processor_seconds } = command {
         return compile(memory, processor_seconds);
     }
     let home = &Home::from_env()?;
     let config = || locate::trusted_config(named.as_deref(), home);
+    let running = || match locate::find(named.as_deref(), home) {
+        Ok(path) if !standalone => block_on(Running::all(&path, home)),
+        _ => Ok(Vec::new()),
+    };
+    let control = |binding: String, order| block_on(remote::control(&running()?, &binding, order));
     match command {
-        Command::Serve => {
-            match with_host(&config()?, home, async |it| {
-                Ok(crate::serve_stdio(it.host().stdio_session()).await?)
-            }) {
-                // A signal is how a server is meant to end.
-                Err(error) if error.is::<Interrupted>() => Ok(()),
-                outcome => outcome,
+        Command::Serve { http, no_auth } => {
+            let trust = if named.is_some() { Trust::AnyEdit } else { Trust::Recorded };
+            match http {
+                Some(address) => serve::over_http(&config()?, home, trust, &address, no_auth),
+                None => serve::over_stdio(&config()?, home, trust),
             }
         }
         Command::Call { tool, arguments, json } => {
             let arguments = call::arguments(arguments.as_deref())?;
-            with_host(&config()?, home, async |it| call::run(&it, &tool, arguments, json).await)
+            match running()?.first() {
+                Some(host) => block_on(remote::call(host, &tool, arguments, json)),
+                None => with_host(&config()?, home, async |it| call::run(&it, &tool, arguments, json).await),
+            }
         }
-        Command::Tools { json } => {
-            with_host(&config()?, home, async |it| report::tools(&it, json).await)
-        }
-        Command::Status { json } => {
-            with_host(&config()?, home, async |it| report::status(&it, json).await)
-        }
+        Command::Tools { json } => match running()?.first() {
+            Some(host) => block_on(remote::tools(host, json)),
+            None => with_host(&config()?, home, async |it| report::tools(&it, json).await),
+        },
+        Command::Status { json } => match running()?.split_first() {
+            Some((host, others)) => block_on(remote::status(host, others.len(), json)),
+            None => with_host(&config()?, home, async |it| report::status(&it, json).await),
+        },
+        Command::Logs(flags) => match running()?.first() {
+            Some(host) => block_on(remote::logs(host, &flags)),
+            None => logs::from_disk(&config()?, home, &flags),
+        },
+        Command::Start { binding } => control(binding, "start"),
+        Command::Stop { binding } => control(binding, "stop"),
+        Command::Restart { binding } => control(binding, "restart"),
+        Command::Client(command) => client::run(command, named.as_deref(), home),
         Command::Check => {
             let config = config()?;
             with_host(&config, home, async |it| report::check(it.host(), config.path()).await)
         }
         Command::Secret(command) => secret::run(command, &config()?.secrets(home)),
-        Command::Logs { binding, last, json } => {
-            logs::run(&config()?, home, binding.as_deref(), last, json)
-        }
         Command::Compile { .. } => unreachable!("it needs no home, and is handled above"),
         Command::Init => init::run(named.as_deref(), home),
         Command::Import { file, unconfined } => {
@@ -138,18 +156,25 @@ fn with_host<T>(
     work: impl AsyncFnOnce(Session) -> Result<T>,
 ) -> Result<T> {
     block_on(async {
-        os::allow_many_files();
-        let host = Host::with_compiler(config, home, Compiler::Process(os::this_program()?))?;
+        let host = new_host(config, home)?;
         let outcome = unless_interrupted(work(host.default_session())).await;
         host.stop().await;
         outcome
     })
 }
 
+fn new_host(config: &Config, home: &Home) -> Result<Host> {
+    os::allow_many_files();
+    Ok(Host::builder(config, home).compiler(Compiler::Process(os::this_program()?)).build()?)
+}
+
 /// One thread serves everything, so that a short call never waits for another to wake. Long calls
 /// and compilations get threads of their own.
 fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    run_on(tokio::runtime::Builder::new_current_thread().enable_all().build()?, work)
+}
+
+fn run_on<T>(runtime: tokio::runtime::Runtime, work: impl Future<Output = Result<T>>) -> Result<T> {
     let outcome = runtime.block_on(work);
     // A compilation that nobody is waiting for need not finish.
     runtime.shutdown_background();

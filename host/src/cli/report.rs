@@ -9,7 +9,7 @@ use tokio::time::timeout;
 
 use super::{print, print_json, progress, remark};
 use crate::{
-    BindingStatus, GrantSummary, Host, Initialization, Level, Session, Status, printable, text,
+    BindingStatus, GrantSummary, Host, Initialization, Level, Session, Status, Tool, printable, text,
 };
 
 /// How long one slow binding may keep the others from being shown, loading aside.
@@ -27,14 +27,18 @@ async fn settled(session: &Session) -> Status {
 }
 
 pub async fn tools(session: &Session, json: bool) -> Result<()> {
-    for binding in settled(session).await.bindings {
+    show_tools(settled(session).await, &session.tools().await, json)
+}
+
+pub fn show_tools(status: Status, tools: &[Tool], json: bool) -> Result<()> {
+    for binding in status.bindings {
         let slow = (binding.initialization == Initialization::Pending)
             .then(|| "it is still starting, and may have more tools".into());
         for error in binding.error.into_iter().chain(slow).chain(binding.warnings) {
             remark(format!("warning: [{}] {error}", binding.name));
         }
     }
-    let tools = session.tools().await;
+    
     if json {
         return print_json(&tools);
     }
@@ -47,9 +51,15 @@ pub async fn tools(session: &Session, json: bool) -> Result<()> {
 }
 
 pub async fn status(session: &Session, json: bool) -> Result<()> {
-    let status = settled(session).await;
+    show_status(&settled(session).await, json)
+}
+
+pub fn show_status(status: &Status, json: bool) -> Result<()> {
     if json {
-        return print_json(&status);
+        return print_json(status);
+    }
+    if let Some(error) = &status.reload_error {
+        remark(format!("warning: the last edit is not running: {error}"));
     }
     if status.bindings.is_empty() {
         remark("The config has no bindings.");
@@ -73,6 +83,14 @@ pub fn word(variant: impl Serialize) -> String {
     text::json(&variant).replace('"', "")
 }
 
+pub fn state(binding: &BindingStatus) -> String {
+    match binding.level {
+        _ if binding.stopped => "stopped".into(),
+        Level::Ready => "ready, with no method to project".into(),
+        level => word(level),
+    }
+}
+
 fn describe(binding: &BindingStatus) -> String {
     let service = binding.service.iter().map(|it| {
         let calls = match it.concurrency {
@@ -83,20 +101,22 @@ fn describe(binding: &BindingStatus) -> String {
         let service = format!("{} {}", it.name, it.version);
         format!("{} ({scope}, {lifetime} lifetime, {calls})", service.trim_end())
     });
-    let level = match binding.level {
-        Level::Ready => "ready, with no method to project".into(),
-        level => word(level),
-    };
+    let sessions = binding.sessions.iter().map(|it| format!("{} {}: {}", it.client, it.key, word(it.initialization)));
+    let offers = [(binding.resources, "resources"), (binding.prompts, "prompts")];
+    let offers = offers.into_iter().filter(|it| it.0 > 0).map(|(count, kind)| format!("{kind}: {count}"));
+    let pages = binding.pages.then(|| format!("pages at /web-modules/{}/", binding.name));
     let unprojected = binding.unprojected.iter().map(|it| format!("{} ({})", it.method, it.reason));
     let all = [
         ("component", vec![binding.component.clone()]),
         ("service", service.collect()),
-        ("level", vec![level]),
+        ("level", vec![state(binding)]),
         ("initialization", vec![word(binding.initialization)]),
+        ("sessions", sessions.filter(|_| binding.sessions.len() > 1).collect()),
         ("error", binding.error.iter().cloned().collect()),
         ("warnings", binding.warnings.clone()),
         ("tools", binding.tools.clone()),
         ("not projected", unprojected.collect()),
+        ("offers", offers.chain(pages).collect()),
         ("grants", grants(&binding.grants)),
     ];
 
@@ -137,9 +157,10 @@ pub fn grants(grants: &GrantSummary) -> Vec<String> {
             .collect();
         format!("mcp {}: {}{notes}", it.name, it.target)
     });
-    let lists = [("http", &grants.http), ("tcp", &grants.tcp), ("env", &grants.env)];
+    let directory = grants.directory.then(|| "directory: it can list what its caller may see".into());
+    let lists = [("http", &grants.http), ("tcp", &grants.tcp), ("env", &grants.env), ("interface", &grants.interfaces)];
     let lists =
         lists.into_iter().flat_map(|(key, all)| all.iter().map(move |it| format!("{key} {it}")));
-    let all: Vec<_> = roots.chain(lists).chain(upstreams).chain(secrets).chain(store).collect();
+    let all: Vec<_> = roots.chain(lists).chain(upstreams).chain(secrets).chain(store).chain(directory).collect();
     if all.is_empty() { vec!["none".into()] } else { all }
 }

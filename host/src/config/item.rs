@@ -163,19 +163,26 @@ impl<'a> Item<'a> {
 
     /// Changes with the value, and not with its place in the file.
     pub fn digest(&self) -> String {
-        fn spell(value: &DeValue<'_>, out: &mut String) {
+        self.digest_without(&[])
+    }
+
+    /// The same, for a table less some of its keys.
+    pub fn digest_without(&self, keys: &[&str]) -> String {
+        fn spell(value: &DeValue<'_>, without: &[&str], out: &mut String) {
             match value {
-                DeValue::Array(values) => values.iter().for_each(|it| spell(it.get_ref(), out)),
+                DeValue::Array(values) => values.iter().for_each(|it| spell(it.get_ref(), &[], out)),
                 DeValue::Table(entries) => entries.iter().for_each(|(key, value)| {
-                    out.extend([key.get_ref(), "="]);
-                    spell(value.get_ref(), out);
+                    if !without.iter().any(|it| it.eq_ignore_ascii_case(key.get_ref())) {
+                        out.extend([key.get_ref(), "="]);
+                        spell(value.get_ref(), &[], out);
+                    }
                 }),
                 scalar => out.push_str(&format!("{scalar:?}")),
             }
             out.push('\0');
         }
         let mut spelling = self.folder().display().to_string();
-        spell(self.value.get_ref(), &mut spelling);
+        spell(self.value.get_ref(), keys, &mut spelling);
         text::digest(spelling)
     }
 

@@ -2,19 +2,21 @@
 
 mod content;
 
-pub use self::exports::paddock::service::{instructions, service, stop};
+pub use self::exports::paddock::service::{instructions, prompts, resources, service, stop, web};
 pub use self::paddock::service::types::{
     Content, Error, ErrorKind, Lifetime, Method, Output, ResourceBody, Scope, ServiceIdentity,
 };
-pub use self::paddock::service::{binding, http, mcp, secret_store, secrets};
+pub use self::paddock::service::{binding, directory, http, mcp, secret_store, secrets, user};
 pub use content::{from_block, from_resource, to_block};
 
 wasmtime::component::bindgen!({
     world: "full",
     imports: {
+        "paddock:service/directory": async,
         "paddock:service/http": async,
         "paddock:service/mcp": async,
         "paddock:service/secret-store": async,
+        "paddock:service/user": async,
     },
     exports: { default: async },
 });
@@ -32,6 +34,12 @@ impl Error {
 impl Output {
     /// How many bytes it holds, counting a little for each part.
     pub fn size(&self) -> usize {
+        Content::size_of_all(&self.content) + optional_size(&self.structured)
+    }
+}
+
+impl Content {
+    pub fn size_of_all(all: &[Self]) -> usize {
         let size = |content: &Content| match content {
             Content::Text(text) | Content::Block(text) => text.len(),
             Content::Image(it) | Content::Audio(it) => it.mime_type.len() + it.data.len(),
@@ -43,8 +51,7 @@ impl Output {
                 it.uri.len() + optional_size(&it.mime_type) + body
             }
         };
-        let parts = self.content.len().saturating_sub(1) * size_of::<Content>();
-        parts + self.content.iter().map(size).sum::<usize>() + optional_size(&self.structured)
+        all.len().saturating_sub(1) * size_of::<Content>() + all.iter().map(size).sum::<usize>()
     }
 }
 

@@ -12,9 +12,16 @@ mod mounts;
 #[cfg(target_os = "linux")]
 mod syscalls;
 
+#[cfg(feature = "cli")]
+#[cfg_attr(unix, path = "socket_unix.rs")]
+#[cfg_attr(not(unix), path = "socket_elsewhere.rs")]
+mod socket;
+
 use std::path::PathBuf;
 
 pub use platform::*;
+#[cfg(feature = "cli")]
+pub use socket::{Socket, connect, limit_write_stalls};
 
 pub type Input = Box<dyn tokio::io::AsyncRead + Send + Unpin>;
 pub type Output = Box<dyn tokio::io::AsyncWrite + Send + Unpin>;

@@ -37,6 +37,10 @@ pub fn file_stamp(_: &Metadata) -> Option<String> {
     None
 }
 
+pub fn file_mark(file: &Metadata) -> String {
+    format!("{}:{:?}", file.len(), file.modified().ok())
+}
+
 pub fn lower_thread_priority() {}
 
 pub fn stdio() -> io::Result<(Input, Output)> {

@@ -76,10 +76,13 @@ pub fn this_program() -> io::Result<std::path::PathBuf> {
 pub fn file_stamp(file: &Metadata) -> Option<String> {
     // Timestamps are coarse, so a file changed just now can change again under the same one.
     let changed = SystemTime::UNIX_EPOCH + Duration::from_secs(file.ctime().try_into().ok()?);
-    (changed.elapsed().ok()? > Duration::from_secs(3)).then(|| {
-        let (device, inode, size) = (file.dev(), file.ino(), file.size());
-        format!("{device}:{inode}:{size}:{}.{}", file.ctime(), file.ctime_nsec())
-    })
+    (changed.elapsed().ok()? > Duration::from_secs(3)).then(|| file_mark(file))
+}
+
+/// Text that differs once the file has changed, bar two changes within a few milliseconds.
+pub fn file_mark(file: &Metadata) -> String {
+    let (device, inode, size) = (file.dev(), file.ino(), file.size());
+    format!("{device}:{inode}:{size}:{}.{}", file.ctime(), file.ctime_nsec())
 }
 
 /// Makes the calling thread give way to the ones that answer clients.

@@ -13,7 +13,7 @@ pub struct Code {
     /// The SHA-256 of the component.
     pub digest: String,
     pub(super) linked: InstancePre<State>,
-    pub(super) layout: Layout,
+    pub(super) layout: Arc<Layout>,
     pub(super) ticker: Arc<Ticker>,
 }
 
@@ -31,7 +31,6 @@ impl Code {
     }
 
     /// The names of its imports and of its exports.
-    #[cfg(feature = "cli")]
     pub fn interfaces(&self) -> (Vec<String>, Vec<String>) {
         let (kind, engine) = (self.linked.component().component_type(), self.linked.engine());
         let imports = kind.imports(engine).map(|(name, _)| name.to_owned()).collect();
@@ -40,6 +39,11 @@ impl Code {
 
     /// Whether it is ordinary typed functions, and knows nothing of Paddock.
     pub fn is_plain(&self) -> bool {
-        matches!(self.layout, Layout::Plain(_))
+        self.layout.is_plain()
+    }
+
+    /// Whether it exports `wasi:http/incoming-handler`.
+    pub fn has_handler(&self) -> bool {
+        self.layout.has_handler()
     }
 }

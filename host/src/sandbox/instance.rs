@@ -12,10 +12,15 @@ use wasmtime_wasi::{I32Exit, WasiCtxView, WasiView};
 use wasmtime_wasi_http::{WasiHttpCtxView, WasiHttpView};
 
 use super::Code;
-use super::exports::Exports;
+use super::exports::{Exports, List};
 use super::memory::MemoryMeter;
-use crate::capabilities::{Boundary, Call, Caller, Capabilities, Exceeded, Tenant};
-use crate::contract::{Error, Method, Output, ServiceIdentity};
+use crate::capabilities::{Boundary, Call, Caller, Capabilities, Exceeded, Line, Tenant};
+use crate::contract::http::{Request, Response};
+use crate::contract::{Content, Error, Method, Output, ServiceIdentity};
+
+/// How long an instance may run on with something that is no longer granted: enough for a short
+/// call to finish.
+const NOTICE: Duration = Duration::from_millis(100);
 
 /// The end of an instance: none can run again after one of these.
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +31,8 @@ pub enum Fault {
     Limit(Exceeded),
     #[error("the call was cancelled")]
     Cancelled,
+    #[error("a grant that it was using was removed while it ran")]
+    Revoked,
     /// The host could not give the guest what it needs to run.
     #[error("{0}")]
     Setup(String),
@@ -35,15 +42,29 @@ pub enum Fault {
 #[derive(Clone, Default)]
 pub struct Terms {
     pub caller: Option<Arc<Caller>>,
+    pub line: Option<Arc<Line>>,
     /// Fails the guest's waits on the host.
     pub cancel: Option<CancellationToken>,
     /// How long the guest may run on once cancelled. `None` is until its deadline.
     pub grace: Option<Duration>,
 }
 
+/// One instance of a binding, as an [interface of your own](crate::HostBuilder::interface) sees it.
 pub struct State {
     capabilities: Capabilities,
     memory: MemoryMeter,
+}
+
+impl State {
+    /// The name of its binding. It is empty while the component's `identity` is read.
+    pub fn binding(&self) -> &str {
+        &self.capabilities.call.tenant.profile.name
+    }
+
+    /// The name of the client whose call it is running, and the key of that client's session.
+    pub fn caller(&self) -> Option<(String, String)> {
+        self.capabilities.call.caller().map(|it| (it.client.clone(), it.session.clone()))
+    }
 }
 
 struct Live {
@@ -131,6 +152,24 @@ impl Instance {
         self.run(terms, |store, it| Box::pin(it.instructions(store))).await
     }
 
+    pub async fn list(&mut self, terms: Terms, list: List) -> Result<Result<String, Error>, Fault> {
+        self.run(terms, move |store, it| Box::pin(it.list(store, list))).await
+    }
+
+    pub async fn read_resource(&mut self, terms: Terms, uri: String) -> Result<Result<Vec<Content>, Error>, Fault> {
+        self.run(terms, |store, it| Box::pin(async move { it.read_resource(store, &uri).await })).await
+    }
+
+    pub async fn get_prompt(&mut self, terms: Terms, name: String, arguments: String) -> Result<Result<String, Error>, Fault> {
+        self.run(terms, |store, it| Box::pin(async move { it.get_prompt(store, &name, &arguments).await })).await
+    }
+
+    #[cfg_attr(not(feature = "http"), expect(dead_code))]
+    pub async fn serve(&mut self, terms: Terms, request: Request) -> Result<Result<Response, Error>, Fault> {
+        let largest = self.tenant().limits.result;
+        self.run(terms, move |store, it| Box::pin(it.serve(store, request, largest))).await
+    }
+
     pub async fn stop(&mut self, terms: Terms) -> Result<(), Fault> {
         self.run(terms, |store, it| Box::pin(it.stop(store))).await
     }
@@ -142,6 +181,9 @@ impl Instance {
         W: Send + 'static,
     {
         let mut live = self.live.take().ok_or_else(|| Fault::Setup("it has ended".into()))?;
+        if self.runner.call.overstays() {
+            return Err(Fault::Revoked);
+        }
         let guest = async move {
             live.store.set_epoch_deadline(1);
             let value = work(&mut live.store, &live.exports).await?;
@@ -157,23 +199,28 @@ impl Runner {
     /// `guest` owns the store, so giving up on it is what stops the guest.
     async fn run<T: Send + 'static>(
         &self,
-        Terms { caller, cancel, grace }: Terms,
+        Terms { caller, line, cancel, grace }: Terms,
         guest: Pin<Box<impl Future<Output = wasmtime::Result<T>> + Send + 'static>>,
     ) -> Result<T, Fault> {
         let abandoned = grace.and_then(|grace| Some((cancel.clone()?, grace)));
-        self.call.begin(caller, cancel);
+        self.call.begin(caller, line, cancel);
         let abandoned = async {
             let Some((cancel, grace)) = abandoned else { return std::future::pending().await };
             cancel.cancelled().await;
             tokio::time::sleep(grace).await;
         };
+        let overstayed = async {
+            self.call.until_it_overstays().await;
+            tokio::time::sleep(NOTICE).await;
+        };
         // Biased, so that a call which ends in its first poll never touches a timer.
         let outcome = tokio::select! {
             biased;
             outcome = self.code.ticker.drive(guest) => outcome,
-            () = async { tokio::time::sleep(self.tenant.limits.timeout).await } => {
+            () = self.call.time_limit(self.tenant.limits.timeout) => {
                 Ok(Err(Exceeded::time("timeout", self.tenant.limits.timeout).into()))
             }
+            () = overstayed => Ok(Err(Fault::Revoked.into())),
             () = abandoned => Ok(Err(Fault::Cancelled.into())),
         };
         self.call.end();

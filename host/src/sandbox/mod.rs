@@ -13,12 +13,14 @@ mod progress;
 mod runtime;
 mod source;
 mod ticker;
+mod web;
 
 pub use code::Code;
 pub use compiler::Compiler;
 #[cfg(feature = "cli")]
 pub use compiler::{COMPILE_COMMAND, compile, engine};
-pub use instance::{Fault, Instance, Terms};
+pub use exports::List;
+pub use instance::{Fault, Instance, State as Guest, Terms};
 pub use progress::Loading;
 pub use runtime::Runtime;
 #[cfg(feature = "cli")]

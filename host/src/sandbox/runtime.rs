@@ -32,10 +32,12 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    pub fn new(home: &Home, compiler: Compiler) -> wasmtime::Result<Self> {
+    /// `extend` adds an embedding program's own interfaces.
+    pub fn new(home: &Home, compiler: Compiler, extend: impl FnOnce(&mut Linker<State>) -> wasmtime::Result<()>) -> wasmtime::Result<Self> {
         let engine = compiler::engine()?;
         let mut linker = Linker::new(&engine);
         Capabilities::link(&mut linker)?;
+        extend(&mut linker)?;
         Ok(Self {
             linker,
             ticker: Ticker::new(&engine),

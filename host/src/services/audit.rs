@@ -4,13 +4,14 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
 use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::error::{CallError, CallErrorKind};
-use crate::capabilities::{Caller, Conduct};
+use crate::capabilities::{Caller, Conduct, Events};
 use crate::os;
 
 /// A write for each call would cost more than the call, so a killed host loses this much.
@@ -21,7 +22,10 @@ const FILES: [&str; 2] = ["audit.1.jsonl", "audit.jsonl"];
 
 pub struct Audit {
     folder: PathBuf,
-    largest: usize,
+    largest: AtomicUsize,
+    events: Events,
+    #[cfg(feature = "http")]
+    pub metrics: super::metrics::Metrics,
     unwritten: Mutex<Vec<u8>>,
 }
 
@@ -30,7 +34,7 @@ pub struct Record {
     audit: Arc<Audit>,
     caller: Arc<Caller>,
     binding: String,
-    method: String,
+    pub method: String,
     started: Instant,
     failure: Option<CallErrorKind>,
     is_wanted: bool,
@@ -85,14 +89,19 @@ impl Record {
 
 impl Drop for Record {
     fn drop(&mut self) {
+        #[cfg(feature = "http")]
+        self.audit.metrics.running.dec();
         if !self.is_wanted {
             return;
         }
         let Conduct { denials, upstream_tools, omitted, .. } = &self.conduct;
+        let (duration, outcome) = (self.started.elapsed(), self.failure.map_or("ok", CallErrorKind::as_str));
+        #[cfg(feature = "http")]
+        self.audit.metrics.count(&self.binding, outcome, duration, denials.len());
         let call = Rest::Call {
             upstream_tools,
-            duration_us: self.started.elapsed().as_micros() as u64,
-            outcome: self.failure.map_or("ok", CallErrorKind::as_str),
+            duration_us: duration.as_micros() as u64,
+            outcome,
             omitted: Some(*omitted).filter(|count| *count > 0),
         };
         let denials =
@@ -106,11 +115,28 @@ impl Drop for Record {
 }
 
 impl Audit {
-    pub fn new(folder: PathBuf, largest: usize) -> Arc<Self> {
-        Arc::new(Self { folder, largest, unwritten: Mutex::default() })
+    pub fn new(folder: PathBuf, largest: usize, events: Events) -> Arc<Self> {
+        Arc::new(Self {
+            folder,
+            largest: largest.into(),
+            events,
+            #[cfg(feature = "http")]
+            metrics: Default::default(),
+            unwritten: Mutex::default(),
+        })
+    }
+
+    pub fn set_largest(&self, largest: usize) {
+        self.largest.store(largest, Ordering::Relaxed);
+    }
+
+    fn largest(&self) -> usize {
+        self.largest.load(Ordering::Relaxed)
     }
 
     pub fn begin(self: &Arc<Self>, caller: &Arc<Caller>, binding: &str, method: &str) -> Record {
+        #[cfg(feature = "http")]
+        self.metrics.running.inc();
         Record {
             audit: self.clone(),
             caller: caller.clone(),
@@ -124,12 +150,13 @@ impl Audit {
     }
 
     fn add(self: &Arc<Self>, line: &Line<'_>) {
+        self.events.audited(line);
         let mut unwritten = self.unwritten.lock();
         let was_empty = unwritten.is_empty();
         serde_json::to_writer(&mut *unwritten, line)
             .expect("a line has text keys, and memory takes any write");
         unwritten.push(b'\n');
-        let is_full = unwritten.len() >= LARGEST_BATCH.min(self.largest / 4);
+        let is_full = unwritten.len() >= LARGEST_BATCH.min(self.largest() / 4);
         drop(unwritten);
 
         if is_full {
@@ -157,7 +184,7 @@ impl Audit {
     fn append(&self, lines: &[u8]) -> io::Result<()> {
         let [older, newer] = FILES.map(|name| self.folder.join(name));
         let is_full = || {
-            fs::metadata(&newer).is_ok_and(|it| it.len() as usize + lines.len() > self.largest / 2)
+            fs::metadata(&newer).is_ok_and(|it| it.len() as usize + lines.len() > self.largest() / 2)
         };
         os::create_private_folder(&self.folder)?;
         if is_full() {
@@ -177,8 +204,8 @@ impl Drop for Audit {
     }
 }
 
-/// Every entry in a folder's trail, oldest first. A line that a full disk cut short is skipped.
-pub fn read(folder: &Path) -> io::Result<impl Iterator<Item = serde_json::Value> + use<>> {
+/// The last entries in a folder's trail, oldest first. A line that a full disk cut short is skipped.
+pub fn read(folder: &Path, binding: Option<&str>, last: usize) -> io::Result<Vec<serde_json::Value>> {
     let open = |name| match File::open(folder.join(name)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         opened => Some(opened),
@@ -186,5 +213,14 @@ pub fn read(folder: &Path) -> io::Result<impl Iterator<Item = serde_json::Value>
     let files = FILES.into_iter().filter_map(open).collect::<io::Result<Vec<_>>>()?;
     let lines =
         files.into_iter().flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok));
-    Ok(lines.filter_map(|line| serde_json::from_slice(&line).ok()))
+    // Only the lines that are kept are parsed. Text inside a value has its quotes escaped.
+    let wanted = binding.map(|name| format!(r#""binding":{}"#, crate::text::json(&name))).unwrap_or_default();
+    let (wanted, mut kept) = (memchr::memmem::Finder::new(&wanted), std::collections::VecDeque::new());
+    for line in lines.filter(|line| line.ends_with(b"}") && wanted.find(line).is_some()) {
+        kept.push_back(line);
+        if kept.len() > last {
+            kept.pop_front();
+        }
+    }
+    Ok(kept.iter().filter_map(|line| serde_json::from_slice(line).ok()).collect())
 }

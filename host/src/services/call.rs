@@ -1,63 +1,64 @@
-//! The one way that a call reaches a guest, whichever front it came from: limited, checked and
-//! recorded.
+//! The one way that a call reaches a guest, whichever front it came from and whatever it is for:
+//! authorized, limited, checked and recorded.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::{Map, Value};
+use tokio::sync::OwnedSemaphorePermit;
 use tokio_util::sync::CancellationToken;
 
 use super::audit::Record;
-use super::catalog::Target;
+use super::clients::Access;
 use super::error::{CallError, CallErrorKind};
 use super::identity::Lifetime;
-use super::method::Method;
-use super::reply::Reply;
-use super::schema::Refusal;
 use super::service::Service;
 use super::slot::Slot;
-use crate::capabilities::{Caller, Exceeded};
-use crate::contract::{self, Output};
-use crate::sandbox::{Fault, Terms};
-use crate::{task, text};
+use crate::capabilities::{Caller, Exceeded, Line};
+use crate::sandbox::{Fault, Instance, Terms};
+use crate::{contract, task};
 
 /// How long a cancelled guest may run on, where stopping it costs nobody else their state.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// Dropping the future cancels the call.
-pub async fn call(
-    (service, method): Target,
-    caller: &Arc<Caller>,
-    arguments: Map<String, Value>,
-) -> Result<Reply, CallError> {
-    let mut record = service.audit.begin(caller, service.settings.name(), &method.name);
-    let mut arguments = Arguments::new(arguments);
-    let admitted = async {
-        Exceeded::check_size("arguments", arguments.json.len(), service.settings.limits.arguments)?;
-        let slot = service.slot(caller).ok_or_else(Slot::stopped)?;
-        if slot.failure().is_some() {
-            arguments.shed();
-            Box::pin(service.retry_briefly(&slot, caller)).await?;
-        }
-        Ok((slot.turn_holding(|| arguments.shed()).await?, slot))
-    };
+/// What a call is for: a method, a resource, a prompt or a page.
+pub trait Errand: Send + 'static {
+    type Answer: Send + 'static;
 
-    let outcome = match admitted.await {
+    /// As the audit trail and errors give it.
+    fn name(&self) -> &str;
+
+    /// How many bytes the caller sent.
+    fn size(&self) -> usize;
+
+    /// Frees what it can, before a wait.
+    fn shed(&mut self) {}
+
+    fn is_allowed(&self, access: &Access, binding: &str) -> bool {
+        access.has_all_of(binding)
+    }
+
+    fn run(self, run: &Run, instance: &mut Instance) -> impl Future<Output = Result<Self::Answer, CallError>> + Send;
+}
+
+/// Dropping the future cancels the call.
+pub async fn call<E: Errand>(
+    mut service: Arc<Service>,
+    caller: &Arc<Caller>,
+    line: Option<Arc<Line>>,
+    mut errand: E,
+) -> Result<E::Answer, CallError> {
+    let name = errand.name().to_owned();
+    let mut record = service.commons.audit.begin(caller, service.settings.name(), &name);
+    let outcome = match admit(&mut service, caller, &mut errand).await {
         Ok((turn, slot)) => {
             let cancel = slot.closing.child_token();
-            let mut call = Call {
-                service: service.clone(),
-                slot,
-                caller: caller.clone(),
-                cancel: cancel.clone(),
-                record,
-            };
-            let method = method.clone();
+            let (service, caller) = (service.clone(), caller.clone());
+            let mut run = Run { service, slot, caller, line, cancel: cancel.clone(), record };
             let work = async move {
                 let _turn = turn;
-                let outcome = call.run(&method.name, arguments).await;
-                if !call.cancel.is_cancelled() {
-                    call.record.conclude(&outcome);
+                let outcome = run.complete(errand).await;
+                if !run.cancel.is_cancelled() {
+                    run.record.conclude(&outcome);
                 }
                 outcome
             };
@@ -69,72 +70,67 @@ pub async fn call(
             outcome
         }
     };
-    outcome.map_err(|error| error.redacted(&service.tenant).within(service.address(&method.name)))
+    outcome.map_err(|error| error.redacted(&service.tenant).within(service.address(&name)))
 }
 
-struct Arguments {
-    /// Dropped while the call waits, since it is many times the size of the text.
-    value: Option<Value>,
-    json: Arc<String>,
-}
-
-impl Arguments {
-    fn new(arguments: Map<String, Value>) -> Self {
-        /// To JSON Schema `2.0` is an integer, and to a typed guest it is not.
-        fn spell_integers(value: &mut Value) {
-            match value {
-                Value::Array(all) => all.iter_mut().for_each(spell_integers),
-                Value::Object(all) => all.values_mut().for_each(spell_integers),
-                Value::Number(number) if number.is_f64() => {
-                    let exact =
-                        number.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < 2f64.powi(53));
-                    // No integer is minus zero.
-                    let exact = exact.filter(|it| *it != 0.0 || it.is_sign_positive());
-                    exact.inspect(|whole| *number = (*whole as i64).into());
-                }
-                _ => {}
+/// Waits for a turn. If a reload replaces the service meanwhile, the call goes to its successor.
+async fn admit(
+    service: &mut Arc<Service>,
+    caller: &Arc<Caller>,
+    errand: &mut impl Errand,
+) -> Result<(OwnedSemaphorePermit, Arc<Slot>), CallError> {
+    loop {
+        let attempt = async {
+            authorize(service, caller, errand)?;
+            Exceeded::check_size("arguments", errand.size(), service.settings.limits.arguments)?;
+            let slot = service.slot(caller).ok_or_else(Slot::stopped)?;
+            if slot.failure().is_some() {
+                errand.shed();
+                Box::pin(service.retry_briefly(&slot, caller)).await?;
             }
+            let shed = || {
+                errand.shed();
+                errand.size()
+            };
+            Ok((slot.turn_holding(shed).await?, slot))
+        };
+        match attempt.await {
+            Err(_) if service.standing.retired.is_cancelled() => {
+                let unavailable = |reason| CallError::new(CallErrorKind::Unavailable, reason);
+                let removed = || unavailable("its binding was removed, and the call did not run".into());
+                let successor = service.standing.successor.get().ok_or_else(removed)?.clone();
+                *service = Box::pin(successor.discover()).await.map_err(|it| unavailable(it.reason))?;
+            }
+            outcome => return outcome,
         }
-        let mut value = Value::Object(arguments);
-        spell_integers(&mut value);
-        Self { json: Arc::new(text::json(&value)), value: Some(value) }
-    }
-
-    fn shed(&mut self) -> usize {
-        self.value = None;
-        self.json.len()
     }
 }
 
-struct Call {
-    service: Arc<Service>,
+fn authorize(service: &Service, caller: &Caller, errand: &impl Errand) -> Result<(), CallError> {
+    if !errand.is_allowed(&service.commons.clients.access(&caller.client), service.settings.name()) {
+        return Err(CallError::new(CallErrorKind::Unknown, "this client may not use it"));
+    }
+    Ok(())
+}
+
+/// A call that has its turn.
+pub struct Run {
+    pub service: Arc<Service>,
     slot: Arc<Slot>,
     caller: Arc<Caller>,
+    line: Option<Arc<Line>>,
     cancel: CancellationToken,
     record: Record,
 }
 
-impl Call {
-    async fn run(
-        &mut self,
-        method: &str,
-        Arguments { value, json }: Arguments,
-    ) -> Result<Reply, CallError> {
+impl Run {
+    async fn complete<E: Errand>(&mut self, errand: E) -> Result<E::Answer, CallError> {
         let mut instance = self.service.check_out(&self.slot, &self.caller).await?;
-        let value = value.unwrap_or_else(|| serde_json::from_str(&json).unwrap_or_default());
-        let method = match self.admit(method, value).await {
-            Ok(method) => method,
-            Err(error) => {
-                self.service.check_in(&self.slot, &self.caller, instance);
-                return Err(error);
-            }
+        // Again, since the client's methods may have been cut while it waited.
+        let outcome = match authorize(&self.service, &self.caller, &errand) {
+            Ok(()) => errand.run(self, &mut instance).await,
+            Err(error) => Err(error),
         };
-
-        let invoked = instance.invoke(self.terms(), method.name.clone(), json.clone()).await;
-        let outcome = self.interpret(invoked, &method).await;
-        if let Err(error) = &outcome {
-            error.suggest_files(instance.last_call(), &json);
-        }
         self.record.conduct = instance.last_call().take_conduct();
 
         let Self { service, slot, caller, record, .. } = &*self;
@@ -148,59 +144,40 @@ impl Call {
         outcome.map_err(|error| error.explained_by(&record.conduct))
     }
 
-    /// Runs after initialization, which may have changed the method since it was looked up.
-    async fn admit(&self, method: &str, arguments: Value) -> Result<Arc<Method>, CallError> {
-        let method = self.service.surface().method(method).cloned().ok_or_else(|| {
-            CallError::new(CallErrorKind::Unknown, "the service no longer has this method")
-        })?;
-        method.input.check(arguments).await.map_err(|refusal| match refusal {
-            Refusal::Mismatch(mistakes) => {
-                let message = format!("wrong arguments: {mistakes}{}", method.input.keys());
-                CallError::new(CallErrorKind::Invalid, message)
-            }
-            Refusal::TooCostly => CallError::new(CallErrorKind::Limit, refusal.to_string()),
-        })?;
+    /// For entering the guest, unless the caller has given up by now.
+    pub fn terms(&self) -> Result<Terms, CallError> {
         if self.cancel.is_cancelled() {
             return Err(Fault::Cancelled.into());
         }
-        Ok(method)
-    }
-
-    fn terms(&self) -> Terms {
         let others_rely_on_it =
             self.service.keeps_state() && self.service.lifetime == Lifetime::Shared;
-        Terms {
+        Ok(Terms {
             caller: Some(self.caller.clone()),
+            line: self.line.clone(),
             cancel: Some(self.cancel.clone()),
             grace: (!others_rely_on_it).then_some(GRACE),
-        }
+        })
     }
 
-    async fn interpret(
+    /// What the guest returned, if it did and that is within the limit.
+    pub fn returned<T>(
         &self,
-        invoked: Result<Result<Output, contract::Error>, Fault>,
-        method: &Method,
-    ) -> Result<Reply, CallError> {
+        ran: Result<Result<T, contract::Error>, Fault>,
+        size: impl FnOnce(&T) -> usize,
+    ) -> Result<T, CallError> {
         let service = &self.service;
-        let returned = invoked.map_err(|fault| {
-            service.note_error(format!("{}: {fault}", method.name));
+        let returned = ran.map_err(|fault| {
+            service.note_error(format!("{}: {fault}", self.record.method));
             let mut error = CallError::from(fault);
             if service.keeps_state() {
                 error.message += "\nIts in-memory state was reset; the next call starts afresh.";
             }
             error
         })?;
-        let size = returned.as_ref().map_or_else(contract::Error::size, Output::size);
+        let size = returned.as_ref().map_or_else(contract::Error::size, size);
         Exceeded::check_size("result", size, service.settings.limits.result).map_err(
             |exceeded| CallError::from(exceeded).within("it ran, but its answer was dropped"),
         )?;
-
-        let output = returned.map_err(|error| {
-            let mut error = CallError::from(error);
-            // Clients check data against the output schema even when it describes a failure.
-            error.structured.take_if(|data| method.output.is_some() || !data.is_object());
-            error
-        })?;
-        Reply::new(output, method).await
+        Ok(returned?)
     }
 }

@@ -23,18 +23,17 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub fn replace(&self, service: &Arc<Service>, old: Option<&Surface>, new: &Surface) {
-        let service = Arc::downgrade(service);
+    pub fn replace(&self, service: &Weak<Service>, old: Option<&Surface>, new: Option<&Surface>) {
         let mut claims = self.claims.write();
         for (_, tool) in old.into_iter().flat_map(Surface::tools) {
             if let Some(all) = claims.get_mut(&*tool.name) {
-                all.retain(|(owner, _)| !owner.ptr_eq(&service));
+                all.retain(|(owner, _)| !owner.ptr_eq(service));
                 if all.is_empty() {
                     claims.remove(&*tool.name);
                 }
             }
         }
-        for (method, tool) in new.tools() {
+        for (method, tool) in new.into_iter().flat_map(Surface::tools) {
             claims
                 .entry(tool.name.to_string())
                 .or_default()
@@ -42,10 +41,14 @@ impl Catalog {
         }
         drop(claims);
 
-        let before = old.into_iter().flat_map(Surface::tools).map(|(_, tool)| tool);
-        if before.ne(new.tools().map(|(_, tool)| tool)) {
-            self.changes.send_replace(());
+        if old.is_some() || new.is_some() {
+            self.announce();
         }
+    }
+
+    /// Has each listener see whether what its own client is offered has changed.
+    pub fn announce(&self) {
+        self.changes.send_replace(());
     }
 
     pub fn find(&self, tool: &str) -> Option<Target> {
@@ -63,10 +66,6 @@ impl Catalog {
         let mut rivals: Vec<_> = rivals.iter().filter_map(address).collect();
         rivals.sort();
         Some(format!("{} would all be the tool {tool}; rename a binding", rivals.join(" and ")))
-    }
-
-    pub fn nearest(&self, typed: &str) -> Option<String> {
-        crate::text::nearest(typed, self.claims.read().keys().map(String::as_str)).map(Into::into)
     }
 
     pub fn changes(&self) -> watch::Receiver<()> {

@@ -30,6 +30,8 @@ pub enum CallErrorKind {
     Cancelled,
     /// The service passed one of its limits.
     Limit,
+    /// Too many calls are waiting, or sessions open. Nothing ran, and it may work later.
+    Busy,
     /// The service trapped.
     Crashed,
     /// The service reported any other error, or its result was malformed.
@@ -109,6 +111,7 @@ impl CallErrorKind {
             Self::TimedOut => "timed-out",
             Self::Cancelled => "cancelled",
             Self::Limit => "limit",
+            Self::Busy => "busy",
             Self::Crashed => "crashed",
             Self::Failed => "failed",
         }
@@ -147,9 +150,11 @@ impl From<contract::Error> for CallError {
 
 impl From<Fault> for CallError {
     fn from(fault: Fault) -> Self {
-        let kind = match fault {
+        let kind = match &fault {
             Fault::Crashed(_) => CallErrorKind::Crashed,
+            Fault::Limit(it) if it.is_passing() => CallErrorKind::Busy,
             Fault::Limit(_) => CallErrorKind::Limit,
+            Fault::Revoked => CallErrorKind::Denied,
             Fault::Cancelled => CallErrorKind::Cancelled,
             Fault::Setup(_) => CallErrorKind::Unavailable,
         };

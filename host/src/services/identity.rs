@@ -50,6 +50,9 @@ pub struct Identity {
     pub needs: Vec<Need>,
     pub offers_instructions: bool,
     pub offers_stop: bool,
+    pub offers_resources: bool,
+    pub offers_prompts: bool,
+    pub has_pages: bool,
     /// Only the host sets this.
     pub is_plain: bool,
 }
@@ -88,6 +91,9 @@ impl TryFrom<contract::ServiceIdentity> for Identity {
             needs: Need::parse_all(&declared.needs).map_err(|it| format!("its `needs` {it}"))?,
             offers_instructions: offers("instructions"),
             offers_stop: offers("stop"),
+            offers_resources: offers("resources"),
+            offers_prompts: offers("prompts"),
+            has_pages: offers("web"),
             is_plain: false,
             version: text::clip(&declared.version, 64),
             description: text::clip(&declared.description, 4096),

@@ -23,6 +23,8 @@ pub struct Method {
     pub output: Option<Arc<Schema>>,
     /// `None` for one that is only for the operator.
     pub tool: Option<Tool>,
+    /// Differs when its tool does.
+    pub mark: u64,
 }
 
 impl Method {
@@ -53,12 +55,18 @@ impl Method {
             description: declared.description.clone(),
             input,
             output,
-            tool: None,
-        };
+            tool: None, mark: 0 };
         if identity.is_plain || names::is_projected(&method.name) {
             let mut tool = method.project(&declared, identity, settings);
             tool.title = extra("title");
-            method.tool = Some(tool);
+            if settings.profile.is_bare {
+                tool.name = extra("alias").unwrap_or(declared.name).into();
+                if !names::is_bare_name(&tool.name) {
+                    return Err("without a prefix, a tool's name is up to 64 ASCII letters, digits, \
+                        `_` and `-`, and has no `_To` and a capital".into());
+                }
+            }
+            (method.mark, method.tool) = (crate::text::mark(&tool), Some(tool));
         }
         Ok(method)
     }

@@ -22,6 +22,12 @@ pub fn is_method_name(name: &str) -> bool {
     is_word(name, 128, |c| c.is_ascii_alphanumeric() || c == '_')
 }
 
+/// Whether a binding with no prefix may call a tool this. It cannot pose as a service's usual name.
+pub fn is_bare_name(name: &str) -> bool {
+    is_word(name, 64, |c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
+        && !name.split('_').skip(1).any(is_projected)
+}
+
 /// With no `_` in it, a service's name cannot pose as another's plus a binding.
 pub fn is_service_name(name: &str) -> bool {
     is_word(name, 64, |c| c.is_ascii_alphanumeric())

@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::clients::{self, ClientTable};
 use super::identity::Lifetime;
 use super::names;
 use crate::capabilities::{Grants, Limits, Profile};
@@ -17,11 +19,15 @@ const DEFAULT_CONCURRENCY: usize = 32;
 #[derive(Clone)]
 pub struct Config {
     path: PathBuf,
+    pub(super) text: Arc<str>,
     /// The digest of the text, which is what the user trusts.
     pub(super) digest: String,
     /// Names this config's folders: its `id`, or else a digest of its path.
     pub(super) id: String,
-    pub(crate) bindings: Vec<Arc<Settings>>,
+    pub(crate) bindings: Arc<[Arc<Settings>]>,
+    pub(crate) clients: ClientTable,
+    /// The names that HTTP clients may know this host by.
+    pub(crate) hosts: Vec<String>,
     pub(crate) limits: HostLimits,
     pub(super) reserved_secrets: Arc<HashSet<String>>,
 }
@@ -29,7 +35,12 @@ pub struct Config {
 /// The `[limits]` at the top: the host's own, and what each binding starts from.
 #[derive(Clone, Copy)]
 pub struct HostLimits {
+    /// For each client.
     pub sessions: usize,
+    pub session_idle: Duration,
+    pub connections: usize,
+    /// Of one HTTP request.
+    pub body: usize,
     /// On disk.
     pub audit: usize,
     pub bindings: Limits,
@@ -37,7 +48,7 @@ pub struct HostLimits {
 
 impl Default for HostLimits {
     fn default() -> Self {
-        Self { sessions: 1000, audit: 64 << 20, bindings: Limits::default() }
+        Self { sessions: 1000, session_idle: Duration::from_secs(30 * 60), connections: 1024, body: 32 << 20, audit: 64 << 20, bindings: Limits::default() }
     }
 }
 
@@ -48,6 +59,9 @@ impl HostLimits {
             sessions: table
                 .optional("sessions", |it| it.count(1_000_000))
                 .unwrap_or(defaults.sessions),
+            session_idle: table.optional("session-idle", Item::duration).unwrap_or(defaults.session_idle),
+            connections: table.optional("connections", |it| it.count(1_000_000)).unwrap_or(defaults.connections),
+            body: table.optional("body", Item::size).unwrap_or(defaults.body),
             audit: table.optional("audit", Item::size).unwrap_or(defaults.audit),
             bindings: defaults.bindings.read(table),
         }
@@ -65,6 +79,7 @@ pub struct Settings {
     pub concurrency: usize,
     pub limits: Limits,
     pub grants: Arc<Grants>,
+    file: Arc<Path>,
     pub line: usize,
     pub config_line: usize,
     /// Changes with anything in the binding's table.
@@ -81,16 +96,18 @@ impl Config {
     /// Reads a config as if it were the file at `path`, which its own paths are relative to.
     pub fn parse(toml: &str, path: impl AsRef<Path>) -> Result<Self, ConfigError> {
         let path = std::path::absolute(&path).map_err(unreadable(path.as_ref()))?;
-        let (id, bindings, limits) = config::read(toml, &path, |top| {
+        let (id, bindings, limits, clients, hosts) = config::read(toml, &path, |top| {
             let limits = top.or_default("limits", |item| item.table(HostLimits::read));
             let bindings: Vec<_> =
                 top.or_default("bindings", |item| read_bindings(item, limits.bindings));
-            (top.optional("id", read_key), bindings, limits)
+            let (id, clients) = (top.optional("id", read_key), top.or_default("clients", clients::read));
+            let hosts = top.or_default("http", |it| it.table(|it| it.or_default("hosts", |it| it.list(read_host))));
+            (id, bindings, limits, clients, hosts)
         })?;
         let id = id.unwrap_or_else(|| format!("path.{}", &path_digest(&path)[..16]));
         let reserved = bindings.iter().flat_map(|it| it.grants.steering_secrets());
         let reserved_secrets = Arc::new(reserved.map(|name| name.to_lowercase()).collect());
-        Ok(Self { reserved_secrets, path, digest: text::digest(toml), id, bindings, limits })
+        Ok(Self { reserved_secrets, path, text: toml.into(), digest: text::digest(toml), id, bindings: bindings.into(), limits, clients, hosts })
     }
 
     /// Where the file is.
@@ -101,12 +118,11 @@ impl Config {
     /// The same, with one binding's component fixed to a version that is not in the lock yet.
     #[cfg(feature = "cli")]
     pub(crate) fn pinning(mut self, binding: &str, source: &Source) -> Self {
-        let named = self.bindings.iter_mut().filter(|it| it.name() == binding);
+        let named = Arc::make_mut(&mut self.bindings).iter_mut().filter(|it| it.name() == binding);
         named.for_each(|it| Arc::make_mut(it).source = source.clone());
         self
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn binding(&self, name: &str) -> Option<&Arc<Settings>> {
         self.bindings.iter().find(|it| it.name() == name)
     }
@@ -114,7 +130,7 @@ impl Config {
 
 /// The same for every way of spelling the folder. The file's own name is not followed, since a
 /// link to a config has other relative paths than the config itself.
-pub(super) fn path_digest(path: &Path) -> String {
+pub fn path_digest(path: &Path) -> String {
     let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
     let plain = folder.zip(path.file_name()).map(|(folder, name)| folder.join(name));
     text::digest(plain.as_deref().unwrap_or(path).as_os_str().as_encoded_bytes())
@@ -130,6 +146,13 @@ fn read_key(item: &Item<'_>) -> Option<String> {
         return item.reject("use 1 to 64 ASCII letters, digits, `_` and `-`");
     }
     Some(key.to_owned())
+}
+
+fn read_host(item: &Item<'_>) -> Option<String> {
+    match url::Host::parse(item.text()?.trim()) {
+        Ok(url::Host::Domain(name)) if !name.contains('*') => Some(name),
+        _ => item.reject(r#"write a name such as "paddock.example.com", with no scheme or port"#),
+    }
 }
 
 fn read_bindings(table: &Item<'_>, limits: Limits) -> Option<Vec<Arc<Settings>>> {
@@ -173,6 +196,7 @@ impl Settings {
         let auto_initialize = table.optional("auto-initialize", Item::flag);
         let lifetime = table.optional("lifetime", |item| item.choice(&Lifetime::NAMES));
         let concurrency = table.optional("concurrency", |item| item.count(1024));
+        let is_bare = table.optional("prefix", Item::flag) == Some(false);
         let config = table.get("config");
         let entries = config
             .as_ref()
@@ -182,7 +206,7 @@ impl Settings {
         let limits = table.optional("limits", |item| item.table(|table| defaults.read(table)));
 
         let whole = table.item();
-        let profile = Profile::new(name.into(), key, entries.into_iter().flatten().collect());
+        let profile = Profile::new(name.into(), key, entries.into_iter().flatten().collect(), is_bare);
         Some(Self {
             profile: Arc::new(profile),
             source: source?,
@@ -192,6 +216,7 @@ impl Settings {
             concurrency: concurrency.unwrap_or(DEFAULT_CONCURRENCY),
             limits: limits.unwrap_or(defaults),
             grants: Arc::new(grants),
+            file: whole.file().into(),
             line: whole.line(),
             config_line: config.as_ref().unwrap_or(whole).line(),
             digest: whole.digest(),
@@ -210,10 +235,16 @@ impl Settings {
             concurrency: 1,
             limits,
             grants: Arc::default(),
+            file: Path::new("").into(),
             line: 0,
             config_line: 0,
             digest: String::new(),
         }
+    }
+
+    /// A mistake in the config, with its place.
+    pub fn at_line(&self, line: usize, reason: &str) -> String {
+        format!("{}:{line}: bindings.{}: {reason}", self.file.display(), self.name())
     }
 
     pub fn name(&self) -> &str {

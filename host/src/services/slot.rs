@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -23,7 +23,7 @@ const SLOWEST_RETRY_FOR_A_CALL: Duration = Duration::from_secs(1);
 const SLOWEST_RETRY: Duration = Duration::from_secs(60);
 
 /// How far a binding's `initialize` has got, for one session.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Initialization {
     /// It is running, or about to.
@@ -42,6 +42,8 @@ pub struct Slot {
     pub opener: Arc<Caller>,
     /// Cancelled when the slot closes. Each call's own token is a child of it.
     pub closing: CancellationToken,
+    /// Cancelled when its binding is replaced. Calls under way go on, and no other starts.
+    retired: CancellationToken,
     /// Held through a first initialization, so that a burst of calls makes one attempt.
     pub first_initialization: tokio::sync::Mutex<()>,
     pub is_refresh_due: AtomicBool,
@@ -74,6 +76,7 @@ impl Slot {
         opener: Arc<Caller>,
         size: usize,
         initialization: Initialization,
+        retired: CancellationToken,
     ) -> Self {
         Self {
             queue: Semaphore::new(boundary.tenant.limits.queue),
@@ -82,6 +85,7 @@ impl Slot {
             boundary,
             opener,
             closing: CancellationToken::new(),
+            retired,
             first_initialization: tokio::sync::Mutex::default(),
             permits: Arc::new(Semaphore::new(size)),
             size: size as u32,
@@ -111,16 +115,16 @@ impl Slot {
                 let places = most.min(1 + shed() / BYTES_PER_PLACE) as u32;
                 let full = |_| Exceeded::count("queue", most, "waiting calls");
                 let _places = self.queue.try_acquire_many(places).map_err(full)?;
-                self.permits.clone().acquire_owned().await.ok()
+                self.retired.run_until_cancelled(self.permits.clone().acquire_owned()).await.and_then(Result::ok)
             }
         };
-        permit.filter(|_| !self.closing.is_cancelled()).ok_or_else(Self::stopped)
+        permit.filter(|_| !self.closing.is_cancelled() && !self.retired.is_cancelled()).ok_or_else(Self::stopped)
     }
 
     /// Initializing and listing serve every caller, so only the slot's end cancels them.
     pub fn housekeeping(&self, caller: &Arc<Caller>) -> Terms {
         let cancel = Some(self.closing.clone());
-        Terms { caller: Some(caller.clone()), cancel, grace: Some(Duration::from_millis(100)) }
+        Terms { caller: Some(caller.clone()), line: None, cancel, grace: Some(Duration::from_millis(100)) }
     }
 
     pub fn stopped() -> CallError {
@@ -186,6 +190,10 @@ impl Slot {
 
     pub fn next_retry(&self) -> Option<Instant> {
         self.state.lock().failure.as_ref().map(|failure| failure.at + failure.retry_after)
+    }
+
+    pub async fn until_idle(&self) {
+        let _ = self.permits.acquire_many(self.size).await;
     }
 
     /// Cancels the calls under way, waits a time for them, and gives up the idle instances.

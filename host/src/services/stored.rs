@@ -1,9 +1,10 @@
-//! What Paddock stores for a config: the user's trust in it, its secrets and its audit trail.
+//! What Paddock stores for a config: the user's trust in it, its secrets, tokens and audit trail.
 
 use std::path::PathBuf;
 use std::{fs, io};
 
 use super::settings::{Config, path_digest};
+use super::tokens::Tokens;
 use crate::capabilities::SecretStore;
 use crate::home::{Durability, Home, replace_file};
 
@@ -24,19 +25,21 @@ impl Config {
         SecretStore::new(self.data(home).join("secrets"), self.reserved_secrets.clone())
     }
 
-    /// Every call and denial that is still recorded for this config, oldest first.
-    pub fn audit_trail(
-        &self,
-        home: &Home,
-    ) -> io::Result<impl Iterator<Item = serde_json::Value> + use<>> {
-        super::audit::read(&self.data(home))
+    pub(crate) fn tokens(&self, home: &Home) -> Tokens {
+        Tokens { folder: self.data(home).join("tokens") }
+    }
+
+    /// The last calls and denials that are recorded for this config, or for one of its bindings,
+    /// oldest first.
+    pub fn audit_trail(&self, home: &Home, binding: Option<&str>, last: usize) -> io::Result<Vec<serde_json::Value>> {
+        super::audit::read(&self.data(home), binding, last)
     }
 
     pub(super) fn data(&self, home: &Home) -> PathBuf {
         home.data().join("configs").join(&self.id)
     }
 
-    fn trust_record(&self, home: &Home) -> PathBuf {
+    pub(super) fn trust_record(&self, home: &Home) -> PathBuf {
         home.data().join("trusted").join(path_digest(self.path()))
     }
 }

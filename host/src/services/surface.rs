@@ -11,10 +11,11 @@ use sha2::{Digest, Sha256};
 use super::component::Loaded;
 use super::identity::Identity;
 use super::method::Method;
+use super::offers::Offers;
 use super::settings::Settings;
 use super::status::Unprojected;
 use crate::capabilities::{Boundary, Conduct, Exceeded};
-use crate::sandbox::{Instance, Terms};
+use crate::sandbox::{Instance, List, Terms};
 use crate::{contract, task, text};
 
 const MOST_METHODS: usize = 2000;
@@ -26,6 +27,8 @@ const LONGEST_INSTRUCTIONS: usize = 64 << 10;
 pub struct Declaration {
     methods: Vec<contract::Method>,
     instructions: String,
+    /// Of resources, their templates and prompts, as JSON.
+    lists: [String; 3],
     initialized: bool,
 }
 
@@ -38,6 +41,9 @@ pub struct Surface {
     pub methods: Vec<Arc<Method>>,
     pub withheld: Vec<Unprojected>,
     pub instructions: String,
+    pub offers: Offers,
+    /// Differ when its resources and its prompts do. `None` where it has none.
+    pub offer_marks: [Option<u64>; 2],
 }
 
 impl Declaration {
@@ -69,7 +75,22 @@ impl Declaration {
         }
         let instructions =
             text::clip(instructions.map_err(|it| failed(&it))?.trim(), LONGEST_INSTRUCTIONS);
-        Ok(Self { methods, instructions, initialized })
+        
+        let mut lists = <[String; 3]>::default();
+        let (resources, prompts) = (identity.offers_resources, identity.offers_prompts);
+        let offered = [(List::Resources, resources), (List::Templates, resources), (List::Prompts, prompts)];
+        for ((list, _), json) in offered.into_iter().zip(&mut lists).filter(|it| it.0.1) {
+            let listed = instance.list(terms.clone(), list).await;
+            conduct.absorb(instance.last_call().take_conduct());
+            // The methods are worth having without these.
+            *json = listed.map_err(|it| failed(&it))?.unwrap_or_else(|error| {
+                let reason = tenant.excerpt(error.message, 1000);
+                conduct.warnings.push(format!("cannot list its resources or prompts: {reason}"));
+                String::new()
+            });
+            Exceeded::check_size("result", json.len(), tenant.limits.result).map_err(|it| failed(&it))?;
+        }
+        Ok(Self { methods, instructions, lists, initialized })
     }
 
     pub fn digest(&self) -> String {
@@ -80,6 +101,7 @@ impl Declaration {
         };
         add(self.initialized.then_some(""));
         add(Some(&self.instructions));
+        self.lists.iter().for_each(|list| add(Some(list)));
         self.methods
             .iter()
             .flat_map(|it| it.texts())
@@ -112,7 +134,13 @@ impl Declaration {
             }
         }
         let Self { instructions, initialized: complete, .. } = self;
-        Surface { digest, complete, methods, withheld, instructions }
+        let offers = Offers::parse(&self.lists);
+        let Offers { resources, templates, prompts } = &offers;
+        let offer_marks = [
+            (resources.len() + templates.len() > 0).then(|| text::mark(&(resources, templates))),
+            (!prompts.is_empty()).then(|| text::mark(prompts)),
+        ];
+        Surface { digest, complete, methods, withheld, instructions, offers, offer_marks }
     }
 }
 

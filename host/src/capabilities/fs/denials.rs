@@ -38,8 +38,14 @@ pub fn link<T: AsMut<Capabilities> + Send + 'static>(
     let mut preopens = wasi_interface(linker, "filesystem/preopens")?;
     preopens.func_wrap("get-directories", |mut store: StoreContextMut<T>, (): ()| {
         let it = store.data_mut().as_mut();
-        let roots = it.files().get_directories()?;
-        it.handles.0.extend(roots.iter().enumerate().map(|(index, (root, _))| (root.rep(), index)));
+        let (tenant, mut roots) = (it.call.tenant.clone(), Vec::new());
+        for (index, (root, path)) in it.files().get_directories()?.into_iter().enumerate() {
+            if tenant.still(|grants| grants.has_root(&tenant.grants.fs[index])) {
+                it.call.hold(|held| &mut held.roots, index);
+                it.handles.0.insert(root.rep(), index);
+                roots.push((root, path));
+            }
+        }
         Ok((roots,))
     })?;
 

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::io;
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use wasmtime_wasi::{FsPerms, WasiCtxBuilder};
 
 pub use self::denials::{Handles, link};
@@ -14,7 +14,7 @@ use crate::config::{Item, Table};
 use crate::text;
 
 /// A folder that a binding was granted.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Root {
     /// Where it is on this machine.

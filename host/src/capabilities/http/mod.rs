@@ -18,7 +18,7 @@ pub use self::grant::Grant;
 use self::resolver::{LookupError, Resolver};
 use super::client::{self, Tls};
 use super::hosts::Reach;
-use super::{Boundary, Call, secrets};
+use super::{Boundary, Call, Grants, secrets};
 use crate::text;
 
 type Pending<T> = Box<dyn Future<Output = Result<T, Error>> + Send>;
@@ -130,11 +130,18 @@ impl Sender {
         if method == Method::CONNECT {
             return Err(Error::HttpRequestMethodInvalid);
         }
-        let grants = &self.call.tenant.grants.http;
-        grants.iter().filter_map(|grant| grant.reach(url)).max().ok_or_else(|| {
+        let tenant = &self.call.tenant;
+        let reach = |grants: &Grants| {
+            let reaches = grants.http.iter().enumerate();
+            reaches.filter_map(|(index, grant)| Some((grant.reach(url)?, index))).max()
+        };
+        let is_kept = |own: Reach| tenant.still(|later| reach(later).is_some_and(|it| it.0 >= own));
+        let Some((reach, index)) = reach(&tenant.grants).filter(|it| is_kept(it.0)) else {
             self.deny(url, "");
-            Error::HttpRequestDenied
-        })
+            return Err(Error::HttpRequestDenied);
+        };
+        self.call.hold(|held| &mut held.http, index);
+        Ok(reach)
     }
 
     fn deny(&self, url: &Url, because: &str) {

@@ -39,19 +39,22 @@ impl Sender {
         let largest = self.call.tenant.limits.result;
         self.call.conduct(|it| it.used_network = true);
         let response = self.send(build(request, &url)?, RequestOptions::default()).await;
-        let (head, mut pieces) = response.map_err(describe)?.into_parts();
+        Response::collect(response.map_err(describe)?, largest).await
+    }
+}
 
-        let mut body = Vec::new();
+impl Response {
+    pub async fn collect(response: http::Response<WasiBody>, largest: usize) -> Result<Self, Error> {
+        let ((head, mut pieces), mut body) = (response.into_parts(), Vec::new());
         while let Some(frame) = pieces.frame().await {
             body.extend_from_slice(frame.map_err(describe)?.data_ref().map_or(&[], |it| it));
             Exceeded::check_size("result", body.len(), largest)
                 .map_err(|it| Error::new(Failed, format!("the response is too large: {it}")))?;
         }
         let headers = head.headers.iter().filter(|it| !DEFAULT_FORBIDDEN_HEADERS.contains(it.0));
-        let headers = headers.map(|(name, value)| {
-            (name.to_string(), String::from_utf8_lossy(value.as_ref()).into())
-        });
-        Ok(Response { status: head.status.as_u16(), headers: headers.collect(), body, extra: None })
+        let headers = headers
+            .map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_ref()).into()));
+        Ok(Self { status: head.status.as_u16(), headers: headers.collect(), body, extra: None })
     }
 }
 

@@ -52,7 +52,7 @@ impl Connection {
     /// ignore `server/discover` or exit on it.
     pub async fn open(grant: &Grant, handler: &Handler) -> Result<Self, String> {
         let deadline = Instant::now() + grant.timeout;
-        let attempt = |mode| Self::handshake(grant, handler.clone(), mode, deadline);
+        let attempt = |mode| Self::handshake(grant, Handler { underway: Arc::default(), ..handler.clone() }, mode, deadline);
         let connection = match attempt(ClientLifecycleMode::Initialize).await {
             Err(first) if first.answered && !grant.stream => {
                 let preferred_versions = vec![ProtocolVersion::LATEST];
@@ -67,7 +67,7 @@ impl Connection {
         let connection = connection.map_err(|refusal| refusal.message)?;
         // rmcp's cache would answer for an upstream that is gone.
         connection.client.set_response_cache_config(ClientCacheConfig::disabled()).await;
-        connection.follow_tool_changes();
+        connection.follow_changes();
         Ok(connection)
     }
 
@@ -116,16 +116,19 @@ impl Connection {
     }
 
     /// Without a handshake, change notices come only to those who subscribe.
-    fn follow_tool_changes(&self) {
-        let tools = self.client.peer_info().and_then(|info| info.capabilities.tools.clone());
-        if self.has_handshake() || tools.and_then(|it| it.list_changed) != Some(true) {
+    fn follow_changes(&self) {
+        let offered = self.client.peer_info().map(|it| it.capabilities.clone()).unwrap_or_default();
+        let mut filter = SubscriptionFilter::default();
+        filter.tools_list_changed = offered.tools.and_then(|it| it.list_changed).filter(|it| *it);
+        filter.resources_list_changed = offered.resources.and_then(|it| it.list_changed).filter(|it| *it);
+        filter.prompts_list_changed = offered.prompts.and_then(|it| it.list_changed).filter(|it| *it);
+        if self.has_handshake() || filter == SubscriptionFilter::default() {
             return;
         }
         let peer = self.client.peer().clone();
-        let on_change = self.client.service().on_tools_changed.clone();
+        let on_change = self.client.service().on_lists_changed.clone();
         tokio::spawn(async move {
-            let mut filter = SubscriptionFilter::default();
-            filter.tools_list_changed = Some(true);
+            
             let Ok(mut changes) = peer.listen(filter).await else { return };
             while let Ok(Some(_)) = changes.next().await {
                 on_change();

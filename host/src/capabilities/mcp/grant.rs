@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
 use super::endpoint::Endpoint;
@@ -22,6 +22,8 @@ pub struct Grant {
     pub stream: bool,
     /// `None` allows every tool.
     pub tools: Option<Vec<WildMatch>>,
+    /// Of all that says which server it is and what that gets.
+    digest: String,
 }
 
 pub enum Transport {
@@ -30,7 +32,7 @@ pub enum Transport {
 }
 
 /// An upstream that a binding was granted.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct UpstreamSummary {
     /// What the binding calls it.
@@ -44,7 +46,7 @@ pub struct UpstreamSummary {
     /// What its program may read besides the binding's roots and the system's folders.
     pub read: Vec<String>,
     /// What the operator should know is outside the boundary.
-    pub cautions: Vec<&'static str>,
+    pub cautions: Vec<String>,
 }
 
 pub fn read(table: &Item<'_>) -> Option<Vec<Arc<Grant>>> {
@@ -88,11 +90,21 @@ impl Grant {
         let timeout = table.optional("timeout", Item::duration).unwrap_or(DEFAULT_TIMEOUT);
         let stream = table.or_default("stream", Item::flag);
         let tools = table.optional("tools", |list| list.list(|it| it.text().map(WildMatch::new)));
-        Some(Self { name: name.to_owned(), transport: transport?, timeout, stream, tools })
+        let digest = table.item().digest_without(&["stream", "timeout", "tools"]);
+        Some(Self { name: name.to_owned(), transport: transport?, timeout, stream, tools, digest })
     }
 
     pub fn allows(&self, tool: &str) -> bool {
         self.tools.as_ref().is_none_or(|globs| globs.iter().any(|glob| glob.matches(tool)))
+    }
+
+    pub fn is_same_server(&self, other: &Self) -> bool {
+        self.name == other.name && self.digest == other.digest
+    }
+
+    pub fn covers(&self, other: &Self) -> bool {
+        let has_all = |own: &Vec<_>| other.tools.as_ref().is_some_and(|all| all.iter().all(|it| own.contains(it)));
+        self.is_same_server(other) && self.tools.as_ref().is_none_or(has_all)
     }
 
     pub fn program(&self) -> Option<&Program> {
@@ -133,7 +145,7 @@ impl Grant {
             tools: self.tools.as_ref().map(|all| all.iter().map(ToString::to_string).collect()),
             confined: self.program().map(|program| program.confine),
             read: self.program().map(Program::shown_paths).unwrap_or_default(),
-            cautions,
+            cautions: Vec::into_iter(cautions).map(Into::into).collect(),
         }
     }
 }

@@ -4,47 +4,93 @@
 use std::sync::Arc;
 
 use rmcp::model::{
-    ClientCapabilities, ClientConfig, Implementation, ListRootsResult, ProtocolVersion, Root,
+    ClientCapabilities, ClientConfig, ElicitRequestParams, ElicitResult, ElicitationAction,
+    Implementation, ListRootsResult, ProgressNotificationParam, ProtocolVersion, Root,
 };
-use rmcp::service::{NotificationContext, RequestContext};
+use rmcp::service::{InboundStreamOrigin, NotificationContext, RequestContext};
 use rmcp::{ClientHandler, ErrorData, RoleClient};
 use url::Url;
 
-use crate::capabilities::{Tenant, fs};
+use super::exchange::Underway;
+use crate::capabilities::{Call, Tenant, fs};
+use crate::text;
 
-/// Called when an upstream's tools may differ from those last listed.
-pub type OnToolsChanged = Arc<dyn Fn() + Send + Sync>;
+/// Called when an upstream's tools, resources or prompts may differ from those last listed.
+pub type OnListsChanged = Arc<dyn Fn() + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Handler {
     pub tenant: Arc<Tenant>,
-    pub on_tools_changed: OnToolsChanged,
+    pub on_lists_changed: OnListsChanged,
+    /// Each connection has its own.
+    pub underway: Arc<Underway>,
 }
 
-impl ClientHandler for Handler {
-    fn get_info(&self) -> ClientConfig {
-        // Some servers take an empty list of roots as a withdrawal of their own arguments.
-        let capabilities = if self.tenant.grants.fs.is_empty() {
-            ClientCapabilities::default()
-        } else {
-            ClientCapabilities::builder().enable_roots().build()
-        };
-        ClientConfig::new(capabilities, Implementation::new("paddock", env!("CARGO_PKG_VERSION")))
-            .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
-    }
-
-    async fn list_roots(
-        &self,
-        _: RequestContext<RoleClient>,
-    ) -> Result<ListRootsResult, ErrorData> {
+impl Handler {
+    pub fn roots(&self) -> ListRootsResult {
         let offer = |root: &fs::Root| {
             let uri = Url::from_file_path(root.host.canonicalize().ok()?).ok()?;
             Some(Root::new(uri).with_name(&root.guest))
         };
-        Ok(ListRootsResult::new(self.tenant.grants.fs.iter().filter_map(offer).collect()))
+        ListRootsResult::new(self.tenant.grants.fs.iter().filter_map(offer).collect())
+    }
+}
+
+/// Only a form is passed on: a URL would send the person wherever the upstream likes.
+pub async fn relay_question(call: Option<&Call>, name: &str, asked: ElicitRequestParams) -> ElicitResult {
+    let (Some(call), ElicitRequestParams::FormElicitationParams { message, requested_schema, .. }) = (call, asked)
+    else {
+        return ElicitResult::new(ElicitationAction::Decline);
+    };
+    let answer = call.ask(name, &message, &text::json(&requested_schema)).await;
+    answer.unwrap_or_else(|error| {
+        call.hint(format!("the upstream's question failed: {}", error.message));
+        ElicitResult::new(ElicitationAction::Cancel)
+    })
+}
+
+impl ClientHandler for Handler {
+    fn get_info(&self) -> ClientConfig {
+        let mut capabilities = ClientCapabilities::builder().enable_elicitation().enable_roots().build();
+        // Some servers take an empty list of roots as a withdrawal of their own arguments.
+        capabilities.roots.take_if(|_| self.tenant.grants.fs.is_empty());
+        ClientConfig::new(capabilities, Implementation::new("paddock", env!("CARGO_PKG_VERSION")))
+            .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
+    }
+
+    async fn list_roots(&self, _: RequestContext<RoleClient>) -> Result<ListRootsResult, ErrorData> {
+        Ok(self.roots())
+    }
+
+    async fn create_elicitation(
+        &self,
+        asked: ElicitRequestParams,
+        context: RequestContext<RoleClient>,
+    ) -> Result<ElicitResult, ErrorData> {
+        let request = match context.extensions.get() {
+            Some(InboundStreamOrigin::OutboundRequest(id)) => Some(id),
+            _ => None,
+        };
+        let call = self.underway.asker(request);
+        let answer = context.ct.run_until_cancelled(relay_question(call.as_deref(), "question", asked));
+        Ok(answer.await.unwrap_or(ElicitResult::new(ElicitationAction::Cancel)))
+    }
+
+    async fn on_progress(&self, it: ProgressNotificationParam, _: NotificationContext<RoleClient>) {
+        if let Some(call) = self.underway.with_token(&it.progress_token) {
+            call.report_progress(it.progress, it.total, it.message);
+        }
     }
 
     async fn on_tool_list_changed(&self, _: NotificationContext<RoleClient>) {
-        (self.on_tools_changed)();
+        (self.on_lists_changed)();
+    }
+
+    async fn on_resource_list_changed(&self, _: NotificationContext<RoleClient>) {
+        (self.on_lists_changed)();
+    }
+
+    async fn on_prompt_list_changed(&self, _: NotificationContext<RoleClient>) {
+        (self.on_lists_changed)();
     }
 }

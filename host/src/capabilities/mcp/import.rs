@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use rmcp::model::{
-    CallToolRequestParams, ErrorCode, GetPromptRequestParams, JsonObject, ReadResourceRequestParams,
+    CallToolRequestParams, CallToolResult, ClientRequest, Request, ServerResult, ErrorCode, GetPromptRequestParams, JsonObject, ReadResourceRequestParams,
 };
 use rmcp::service::{MergedList, ServiceError};
 
 use super::connection::Connection;
 use super::redact::Redact;
 use super::upstream::Upstream;
-use super::{MOST_PAGES, convert};
+use super::{Grant, MOST_PAGES, convert};
 use crate::capabilities::{Boundary, Call, Exceeded};
 use crate::contract::mcp::{Host, ServerInfo};
 use crate::contract::{self, Content, Error, ErrorKind, Method, Output};
@@ -25,13 +25,18 @@ pub struct Import {
 
 impl Import {
     fn upstream(&self, name: &str) -> Result<&Upstream, Error> {
-        self.boundary.upstreams.0.iter().find(|it| it.grant.name == name).ok_or_else(|| {
+        let named = self.boundary.upstreams.0.iter().find(|it| it.grant.name == name);
+        named.filter(|it| self.is_kept(&it.grant, |_| true)).ok_or_else(|| {
             let (binding, name) = (&self.call.tenant.profile.name, text::clip(name, 64));
             let fix = format!(
                 "to allow it, add [bindings.{binding}.mcp.{name}] with a `url` or a `command`"
             );
             self.call.deny(format!("the upstream `{name}`"), "", fix).into()
         })
+    }
+
+    fn is_kept(&self, own: &Grant, allows: impl Fn(&Grant) -> bool) -> bool {
+        self.call.tenant.still(|later| later.mcp.iter().any(|it| it.is_same_server(own) && allows(it)))
     }
 
     /// Every answer reaches the guest through here.
@@ -61,7 +66,7 @@ impl Import {
         convert: impl FnOnce(R) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let upstream = self.upstream(upstream)?;
-        self.answer(upstream, async { convert(upstream.request(send).await?) }).await
+        self.answer(upstream, async { convert(upstream.request(&self.call, send).await?) }).await
     }
 
     fn object(&self, arguments: &str) -> Result<JsonObject, Error> {
@@ -83,6 +88,17 @@ fn or_nothing<T>(listed: Result<Vec<T>, ServiceError>) -> Result<Vec<T>, Service
 
 fn items<T>(listed: Result<MergedList<T>, ServiceError>) -> Result<Vec<T>, ServiceError> {
     or_nothing(listed.map(|list| list.items))
+}
+
+/// The request for one round of an exchange.
+macro_rules! round {
+    ($request:ident, $params:expr) => {
+        |answers, state| {
+            let mut params = $params.clone();
+            (params.input_responses, params.request_state) = (answers, state);
+            ClientRequest::$request(Request::new(params))
+        }
+    };
 }
 
 fn as_json(answer: impl serde::Serialize) -> Result<String, Error> {
@@ -131,7 +147,7 @@ impl Host for Import {
         if tool.len() > 1024 {
             return Err(Error::new(ErrorKind::Invalid, "no tool has a name this long"));
         }
-        if !grant.allows(&tool) {
+        if !grant.allows(&tool) || !self.is_kept(grant, |later| later.allows(&tool)) {
             let (table, granted) = (format!(".mcp.{upstream}"), grant.tools.iter().flatten());
             let fix = self.call.line_allowing(&table, "tools", granted, &tool);
             return Err(self
@@ -141,7 +157,15 @@ impl Host for Import {
         }
         let params = &CallToolRequestParams::new(tool).with_arguments(self.object(&arguments)?);
         self.call.note_upstream_tool(&upstream, &params.name);
-        let call = |it: Live| async move { it.client.call_tool(params.clone()).await };
+        let own = &self.call;
+        let call = |it: Live| async move {
+            match it.converse(own, round!(CallToolRequest, params)).await? {
+                ServerResult::CallToolResult(result) => Ok(result),
+                // What a result with no content is read as.
+                ServerResult::EmptyResult(_) | ServerResult::TaskAckResult(_) => Ok(CallToolResult::default()),
+                _ => Err(ServiceError::UnexpectedResponse),
+            }
+        };
         self.request(&upstream, call, convert::output).await
     }
 
@@ -165,7 +189,13 @@ impl Host for Import {
         uri: String,
     ) -> Result<Vec<Content>, Error> {
         let params = &ReadResourceRequestParams::new(uri);
-        let read = |it: Live| async move { it.client.read_resource(params.clone()).await };
+        let call = &self.call;
+        let read = |it: Live| async move {
+            match it.converse(call, round!(ReadResourceRequest, params)).await? {
+                ServerResult::ReadResourceResult(result) => Ok(result),
+                _ => Err(ServiceError::UnexpectedResponse),
+            }
+        };
         self.request(&upstream, read, |it| {
             Ok(it.contents.into_iter().map(contract::from_resource).collect())
         })
@@ -186,7 +216,13 @@ impl Host for Import {
         arguments: String,
     ) -> Result<String, Error> {
         let params = &GetPromptRequestParams::new(prompt).with_arguments(self.object(&arguments)?);
-        let get = |it: Live| async move { it.client.get_prompt(params.clone()).await };
+        let call = &self.call;
+        let get = |it: Live| async move {
+            match it.converse(call, round!(GetPromptRequest, params)).await? {
+                ServerResult::GetPromptResult(result) => Ok(result),
+                _ => Err(ServiceError::UnexpectedResponse),
+            }
+        };
         self.request(&upstream, get, |it| {
             as_json(serde_json::json!({ "description": it.description, "messages": it.messages }))
         })

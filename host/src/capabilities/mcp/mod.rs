@@ -3,6 +3,7 @@
 mod connection;
 mod convert;
 mod endpoint;
+mod exchange;
 mod failure;
 mod grant;
 mod handler;
@@ -15,10 +16,10 @@ use std::sync::Arc;
 
 pub use self::grant::{Grant, UpstreamSummary, read};
 use self::handler::Handler;
-pub use self::handler::OnToolsChanged;
+pub use self::handler::OnListsChanged;
 pub use self::import::Import;
 use self::upstream::Upstream;
-use super::Tenant;
+use super::{Grants, Tenant};
 
 /// Room for the largest result, in base64, and for any handshake.
 fn largest_message(tenant: &Tenant) -> usize {
@@ -31,12 +32,26 @@ const MOST_PAGES: usize = 1000;
 pub struct Upstreams(Vec<Upstream>);
 
 impl Upstreams {
-    pub fn new(tenant: &Arc<Tenant>, on_tools_changed: &OnToolsChanged) -> Self {
+    pub fn new(tenant: &Arc<Tenant>, on_lists_changed: &OnListsChanged) -> Self {
         let handler =
-            Handler { tenant: tenant.clone(), on_tools_changed: on_tools_changed.clone() };
+            Handler { tenant: tenant.clone(), on_lists_changed: on_lists_changed.clone(), underway: Arc::default() };
         Self(
             tenant.grants.mcp.iter().map(|it| Upstream::new(it.clone(), handler.clone())).collect(),
         )
+    }
+
+    /// One that was only pointed elsewhere may still answer what it has been sent.
+    pub async fn close_revoked(&self, tenant: &Tenant) {
+        let confinement = |grant: &Grant| {
+            let UpstreamSummary { name, confined, read, cautions, .. } = grant.summary();
+            (name, confined, read, cautions)
+        };
+        let is_kept = |own: &Grant, later: &Grants| {
+            later.mcp.iter().any(|it| confinement(it) == confinement(own))
+                && (own.program().is_none() || tenant.grants.fs.iter().all(|it| later.has_root(it)))
+        };
+        let revoked = self.0.iter().filter(|it| !tenant.still(|later| is_kept(&it.grant, later)));
+        futures::future::join_all(revoked.map(Upstream::close)).await;
     }
 
     pub async fn close(&self) {

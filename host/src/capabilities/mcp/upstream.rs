@@ -13,6 +13,7 @@ use super::connection::Connection;
 use super::failure;
 use super::grant::Grant;
 use super::handler::Handler;
+use crate::capabilities::Call;
 use crate::contract::{Error, ErrorKind};
 
 /// One try at connecting, whose outcome all the calls that waited for it share.
@@ -54,7 +55,7 @@ impl Upstream {
             let opening = closed.run_until_cancelled(Connection::open(&grant, &handler));
             let connection = opening.await.ok_or("its binding has stopped")??;
             if again {
-                (handler.on_tools_changed)();
+                (handler.on_lists_changed)();
             }
             Ok(Arc::new(connection))
         };
@@ -67,7 +68,7 @@ impl Upstream {
     /// Runs one request under the upstream's timeout. Dropping it tells the upstream to cancel.
     ///
     /// It is sent a second time, on a new connection, only if the first is known not to have run.
-    pub async fn request<T, F>(&self, send: impl Fn(Arc<Connection>) -> F) -> Result<T, Error>
+    pub async fn request<T, F>(&self, call: &Call, send: impl Fn(Arc<Connection>) -> F) -> Result<T, Error>
     where
         F: Future<Output = Result<T, ServiceError>>,
     {
@@ -75,10 +76,13 @@ impl Upstream {
         loop {
             let connection = self.connection().await?;
             let child = connection.child.as_ref();
-            let error = match timeout(self.grant.timeout, send(connection.clone())).await {
-                Ok(Ok(answer)) => return Ok(answer),
-                Ok(Err(error)) => error,
-                Err(_) => {
+            let error = tokio::select! {
+                biased;
+                answer = send(connection.clone()) => match answer {
+                    Ok(answer) => return Ok(answer),
+                    Err(error) => error,
+                },
+                () = call.time_limit(self.grant.timeout) => {
                     let reason =
                         failure::quoting(failure::silence("a request", &self.grant), child);
                     return Err(self.error(ErrorKind::TimedOut, reason));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use http::HeaderName;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::capabilities::{env, http as outbound};
 use crate::config::{self, Item, Table};
@@ -33,10 +33,12 @@ pub struct Grant {
     pub send_to: Vec<outbound::Grant>,
     pub place: Place,
     pub reveal: bool,
+    /// Of its table, to tell whether a reload changed it.
+    pub digest: String,
 }
 
 /// A secret that a binding was granted, without its value.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SecretSummary {
     /// What the binding calls it.
@@ -132,6 +134,7 @@ impl Grant {
         }
         Some(Self {
             name: name.to_owned(),
+            digest: table.item().digest(),
             by_default: source.is_none(),
             source: source.unwrap_or_else(|| Source::Store(name.to_owned())),
             send_to,

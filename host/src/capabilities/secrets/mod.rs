@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub use self::exchange::{attach, clean};
 pub use self::grant::{Grant, SecretSummary, Source, Text, read, read_name};
 pub use self::redact::Redactor;
-pub use self::store::{SecretError, SecretStore};
+pub use self::store::{SecretError, SecretSource, SecretStore};
 pub use self::vault::Vault;
 use super::{Call, Grants, Tenant};
 use crate::contract::{Error, ErrorKind, secret_store, secrets};
@@ -55,7 +55,7 @@ impl secrets::Host for Import {
     fn reveal(&mut self, name: String) -> Result<String, Error> {
         let tenant = &self.0.tenant;
         let secret = tenant.grants.secrets.iter().find(|secret| secret.name == name);
-        if let Some(secret) = secret.filter(|secret| secret.reveal) {
+        if let Some(secret) = secret.filter(|it| it.reveal && tenant.still(|grants| grants.has_secret(it))) {
             return tenant
                 .vault
                 .value(&secret.source)
@@ -77,7 +77,7 @@ impl Import {
         work: impl FnOnce(SecretStore) -> Result<T, SecretError> + Send + 'static,
     ) -> Result<T, Error> {
         let tenant = &self.0.tenant;
-        if !tenant.grants.secret_store {
+        if !tenant.grants.secret_store || !tenant.still(|grants| grants.secret_store) {
             return Err(self
                 .0
                 .deny("the secret store", "", self.0.line("", "secret-store = true"))

@@ -40,17 +40,22 @@ pub enum SecretError {
     Io(#[from] io::Error),
 }
 
+/// An embedding program's own secrets, by name.
+pub type SecretSource = Arc<dyn Fn(&str) -> Option<String> + Send + Sync>;
+
 /// The stored secrets of one config. Only a binding that names one can have it read.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct SecretStore {
     folder: PathBuf,
     /// The names, in lower case, that no guest may set.
     reserved: Arc<HashSet<String>>,
+    /// Asked first.
+    pub(crate) supplied: Option<SecretSource>,
 }
 
 impl SecretStore {
     pub(crate) fn new(folder: PathBuf, reserved: Arc<HashSet<String>>) -> Self {
-        Self { folder, reserved }
+        Self { folder, reserved, supplied: None }
     }
 
     /// As `add`, but not under a name that would let its value widen a grant.
@@ -104,7 +109,8 @@ impl SecretStore {
     }
 
     pub(crate) fn get(&self, name: &str) -> Result<String, SecretError> {
-        fs::read_to_string(self.path(name)?).map_err(absent(name))
+        let supplied = self.supplied.as_ref().and_then(|source| source(name));
+        supplied.map_or_else(|| fs::read_to_string(self.path(name)?).map_err(absent(name)), Ok)
     }
 }
 

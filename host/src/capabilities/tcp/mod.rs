@@ -41,8 +41,10 @@ impl Gate {
         });
     }
 
+    /// None at all once a reload has removed one, since an address may have come from any.
     fn grants(&self) -> &[Grant] {
-        &self.call.tenant.grants.tcp
+        let (tenant, own) = (&self.call.tenant, &self.call.tenant.grants.tcp);
+        if tenant.still(|later| own.iter().all(|it| later.tcp.contains(it))) { own } else { &[] }
     }
 
     fn admits(&self, address: SocketAddr, purpose: SocketAddrUse) -> bool {
@@ -62,7 +64,9 @@ impl Gate {
         self.call.conduct(|it| it.used_network = true);
         let host = hosts::from_address(address.ip());
         let names_it = |it: &Grant| it.port == address.port() && it.host.reach(&host).is_some();
-        let allowed = self.grants().iter().any(names_it) || self.resolved.lock().contains(&address);
+        let is_resolved = || !self.grants().is_empty() && self.resolved.lock().contains(&address);
+        let allowed = self.grants().iter().any(names_it) || is_resolved();
+        self.call.held.lock().has_sockets |= allowed;
         if !allowed {
             self.deny(&format!("a TCP connection to {address}"), &address.to_string());
         }

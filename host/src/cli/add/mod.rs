@@ -11,13 +11,13 @@ use heck::ToUpperCamelCase;
 
 pub use self::args::Flags;
 use self::binding::NewBinding;
-use super::draft::Draft;
+use super::draft::{Draft, refusal};
 use super::inspect::{self, Looker};
 use super::{Usage, block_on, print, prompt, remark};
 use crate::registry::{Lock, Reference};
-use crate::sandbox::{Compiler, Source};
+use crate::sandbox::Source;
 use crate::services::inspection::Inspection;
-use crate::{Config, ConfigError, Home, Host, SecretStore, config, os, printable};
+use crate::{Config, Home, SecretStore, config, printable};
 
 pub fn run(flags: &Flags, named: Option<&Path>, home: &Home) -> Result<()> {
     let draft = Draft::open(named, home)?;
@@ -46,7 +46,7 @@ pub fn run(flags: &Flags, named: Option<&Path>, home: &Home) -> Result<()> {
     let trial = config.pinning(&binding.name, &source);
     // Nothing is initialized, so there is nothing to stop, and Ctrl-C still ends the next question.
     let warnings = block_on(async {
-        let host = Host::with_compiler(&trial, home, Compiler::Process(os::this_program()?))?;
+        let host = super::new_host(&trial, home)?;
         let warnings = host.try_binding(&binding.name).await;
         warnings.map_err(|reason| anyhow!("nothing was changed: {reason}"))
     })?;
@@ -125,13 +125,6 @@ fn name_secrets(
         names.push(name);
     }
     Ok(names)
-}
-
-/// Without line numbers, since those lines are in no file.
-fn refusal(error: ConfigError) -> anyhow::Error {
-    let ConfigError::Invalid { problems, .. } = error else { return error.into() };
-    let problems: Vec<_> = problems.into_iter().map(|it| it.message).collect();
-    anyhow!("nothing was changed: {}", problems.join("\n"))
 }
 
 /// The pin goes first, so that no host ever sees the binding without it.

@@ -1,6 +1,11 @@
-//! MCP: a session's tools and instructions, served to a client.
+//! MCP: a session's tools, resources and prompts, served to a client.
 
+mod conversation;
+mod form;
 mod lines;
+mod notices;
+mod parking;
+mod seat;
 mod server;
 pub(crate) mod transport;
 
@@ -9,9 +14,9 @@ use std::io;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
-use self::server::Server;
-#[cfg(feature = "cli")]
-pub use self::server::tool_result;
+pub use self::server::Server;
+#[cfg(feature = "http")]
+pub use self::{parking::Parking, seat::Visit, server::Lookup, server::tool_result};
 use self::transport::LineTransport;
 use crate::os;
 use crate::services::Session;
@@ -22,7 +27,7 @@ use crate::services::Session;
 pub async fn serve_stdio(session: Session) -> io::Result<()> {
     session.start();
     let (input, output) = os::stdio()?;
-    match Server::new(session).serve(LineTransport::new(input, output)).await {
+    match Server::for_session(session).serve(LineTransport::new(input, output)).await {
         Ok(serving) => serving.waiting().await.map(drop).map_err(io::Error::other),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(io::Error::other(error)),

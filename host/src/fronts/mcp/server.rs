@@ -1,120 +1,231 @@
-//! Answers MCP requests from a session, on every protocol revision.
+//! Answers MCP requests from a session, on every protocol revision and either transport.
+#![expect(deprecated, reason = "logging and `resources/subscribe` are for earlier revisions")]
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
 
-use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, DiscoverResult,
-    Implementation, InitializeRequestParams, InitializeResult, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, SubscriptionFilter,
-};
-use rmcp::service::{RequestContext, SubscriptionContext};
+use futures::FutureExt;
+use rmcp::model::*;
+use rmcp::service::{NotificationContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
+use super::conversation::{Context, Conversation, Turn};
+use super::notices::{Interest, List};
+use super::parking::Parking;
+use super::seat::{Seat, note_failure};
 use crate::services::{CallError, CallErrorKind, Reply, Session};
 
-type Context = RequestContext<RoleServer>;
+const MOST_SUBSCRIPTIONS: usize = 1000;
+const LONGEST_URI: usize = 8192;
+
+type Answer<T> = Result<T, ErrorData>;
+type Page = Option<PaginatedRequestParams>;
+/// Finds a tool for a caller that has no session yet.
+pub type Lookup = Arc<dyn Fn(&str) -> Option<Tool> + Send + Sync>;
 
 pub struct Server {
-    session: Session,
-    is_announcing: AtomicBool,
+    seat: Seat,
+    parking: Arc<Parking>,
+    interest: Arc<Interest>,
+    lookup: Option<Lookup>,
 }
 
 impl Server {
-    pub fn new(session: Session) -> Self {
-        Self { session, is_announcing: false.into() }
+    pub fn for_session(session: Session) -> Self {
+        Self { seat: Seat::of(session), parking: Arc::default(), interest: Arc::default(), lookup: None }
     }
 
-    async fn with_instructions(&self, mut info: InitializeResult) -> InitializeResult {
-        info.instructions =
-            Some(Box::pin(self.session.instructions()).await).filter(|it| !it.is_empty());
-        info
+    /// One is made for each MCP session, and for each request that has none.
+    #[cfg(feature = "http")]
+    pub fn over_http(parking: Arc<Parking>, lookup: Lookup) -> Self {
+        Self { seat: Seat::default(), parking, interest: Arc::default(), lookup: Some(lookup) }
     }
 
-    /// Tells a client of changes to the list that it is about to be given. On revisions without a
-    /// handshake, clients subscribe instead.
-    fn announce_changes(&self, context: &Context) {
-        let has_handshake = context.protocol_version().is_none_or(|it| it.has_initialize());
-        if !has_handshake || self.is_announcing.swap(true, Ordering::Relaxed) {
-            return;
+    fn session<'a>(&'a self, context: &'a Context) -> Answer<&'a Session> {
+        self.seat.session(&context.extensions)
+    }
+
+    async fn with_instructions(&self, mut info: InitializeResult, context: &Context) -> Answer<InitializeResult> {
+        let instructions = Box::pin(self.session(context)?.instructions()).await;
+        info.instructions = Some(instructions).filter(|it| !it.is_empty());
+        Ok(info)
+    }
+
+    /// Notes what the client now knows, so that it is told when that changes.
+    fn listed<T>(&self, context: &Context, list: List, result: T) -> Answer<T> {
+        if super::conversation::has_handshake(context) {
+            self.interest.note(self.session(context)?, list);
         }
-        let (mut changes, client) = (self.session.host().tool_changes(), context.peer.clone());
-        tokio::spawn(async move {
-            while changes.changed().await.is_ok() && client.notify_tool_list_changed().await.is_ok()
-            {
-            }
-        });
+        Ok(result)
+    }
+
+    fn conversation<'a>(
+        &'a self,
+        context: &'a Context,
+        subject: &'a str,
+        state: Option<String>,
+        answers: Option<InputResponses>,
+    ) -> Answer<Conversation<'a>> {
+        let (caller, log_level) = (self.session(context)?.caller(), *self.interest.log_level.lock());
+        Ok(Conversation { context, caller, parking: &self.parking, log_level, subject, state, answers })
     }
 }
 
 impl ServerHandler for Server {
     fn get_info(&self) -> InitializeResult {
-        let capabilities = ServerCapabilities::builder().enable_tools().enable_tool_list_changed();
+        let capabilities = (ServerCapabilities::builder().enable_logging().enable_completions())
+            .enable_prompts()
+            .enable_prompts_list_changed()
+            .enable_resources()
+            .enable_resources_list_changed()
+            .enable_resources_subscribe()
+            .enable_tools()
+            .enable_tool_list_changed();
         InitializeResult::new(capabilities.build())
             .with_server_info(Implementation::new("paddock", env!("CARGO_PKG_VERSION")))
     }
 
-    async fn initialize(
-        &self,
-        request: InitializeRequestParams,
-        _: Context,
-    ) -> Result<InitializeResult, ErrorData> {
-        Ok(self.with_instructions(self.negotiate_initialize(&request)?).await)
+    async fn initialize(&self, request: InitializeRequestParams, context: Context) -> Answer<InitializeResult> {
+        let info = self.negotiate_initialize(&request)?;
+        self.seat.take(&context.extensions)?;
+        self.with_instructions(info, &context).await
     }
 
-    async fn discover(&self, _: Context) -> Result<DiscoverResult, ErrorData> {
-        let info = self.with_instructions(self.get_info()).await;
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        let Ok(session) = self.seat.session(&context.extensions).cloned() else { return };
+        // The notice can be sent any number of times.
+        if Arc::strong_count(&self.interest) > 1 {
+            return;
+        }
+        let (interest, client) = (self.interest.clone(), context.peer);
+        tokio::spawn(async move {
+            let settled = async {
+                session.wait_for_lists().await;
+                interest.note_the_rest(&session);
+            };
+            tokio::join!(settled, interest.announce(&session, |it| client.send_notification(it)));
+        });
+    }
+
+    async fn discover(&self, context: Context) -> Answer<DiscoverResult> {
+        let info = self.with_instructions(self.get_info(), &context).await?;
         Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), info))
     }
 
-    async fn list_tools(
-        &self,
-        _: Option<PaginatedRequestParams>,
-        context: Context,
-    ) -> Result<ListToolsResult, ErrorData> {
-        let tools = Box::pin(self.session.tools()).await;
-        self.announce_changes(&context);
-        Ok(ListToolsResult::with_all_items(tools))
+    async fn list_tools(&self, _: Page, context: Context) -> Answer<ListToolsResult> {
+        let tools = Box::pin(self.session(&context)?.tools()).await;
+        self.listed(&context, List::Tools, ListToolsResult::with_all_items(tools))
     }
 
-    async fn call_tool(
-        &self,
-        request: CallToolRequestParams,
-        context: Context,
-    ) -> Result<CallToolResponse, ErrorData> {
-        // Boxed, since rmcp moves this future several times on its way to a task.
-        let call =
-            Box::pin(self.session.call_tool(&request.name, request.arguments.unwrap_or_default()));
-        // Biased, so that a short call never registers for cancellation.
-        tokio::select! {
-            biased;
-            outcome = call => match outcome {
-                Err(error) if error.kind == CallErrorKind::Unknown => {
-                    Err(ErrorData::invalid_params(error.to_string(), None))
-                }
-                outcome => Ok(CallToolResponse::Complete(tool_result(outcome))),
-            },
-            () = context.ct.cancelled() => Err(ErrorData::internal_error("cancelled", None)),
-        }
+    async fn list_resources(&self, _: Page, context: Context) -> Answer<ListResourcesResult> {
+        let resources = Box::pin(self.session(&context)?.resources()).await;
+        self.listed(&context, List::Resources, ListResourcesResult::with_all_items(resources))
     }
 
-    fn accepted_subscription_filter(
-        &self,
-        asked: &SubscriptionFilter,
-    ) -> Option<SubscriptionFilter> {
-        Some(asked.clone())
+    async fn list_resource_templates(&self, _: Page, context: Context) -> Answer<ListResourceTemplatesResult> {
+        let templates = Box::pin(self.session(&context)?.resource_templates()).await;
+        Ok(ListResourceTemplatesResult::with_all_items(templates))
     }
 
-    async fn listen(&self, subscription: SubscriptionContext) -> Result<(), ErrorData> {
-        let mut changes = self.session.host().tool_changes();
-        loop {
-            tokio::select! {
-                () = subscription.cancelled() => return Ok(()),
-                // The sink refuses a notice that the client did not ask for.
-                Ok(()) = changes.changed() => {
-                    let _ = subscription.sink().notify_tool_list_changed().await;
-                }
+    async fn list_prompts(&self, _: Page, context: Context) -> Answer<ListPromptsResult> {
+        let prompts = Box::pin(self.session(&context)?.prompts()).await;
+        self.listed(&context, List::Prompts, ListPromptsResult::with_all_items(prompts))
+    }
+
+    fn get_tool(&self, name: &str) -> Option<Tool> {
+        self.lookup.as_ref()?(name)
+    }
+
+    async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Answer<CallToolResponse> {
+        let CallToolRequestParams { name, arguments, request_state, input_responses, .. } = request;
+        let (session, tool) = (self.session(&context)?.clone(), name.clone());
+        let call = |line| async move { session.call_tool_on(line, &tool, arguments.unwrap_or_default()).await }.boxed();
+        match self.conversation(&context, &name, request_state, input_responses)?.run(call).await? {
+            Turn::Asks(question) => Ok(question.into()),
+            Turn::Ended(Err(error)) if error.kind == CallErrorKind::Unknown => Err(refusal(&context, &error)),
+            Turn::Ended(outcome) => {
+                outcome.as_ref().inspect_err(|error| note_failure(&context.extensions, error)).ok();
+                Ok(tool_result(outcome).into())
             }
         }
+    }
+
+    async fn read_resource(&self, request: ReadResourceRequestParams, context: Context) -> Answer<ReadResourceResponse> {
+        let ReadResourceRequestParams { uri, request_state, input_responses, .. } = request;
+        let (session, wanted) = (self.session(&context)?.clone(), uri.clone());
+        let read = |line| async move { session.read_resource(line, &wanted).await }.boxed();
+        let conversation = self.conversation(&context, &uri, request_state, input_responses)?;
+        match Box::pin(conversation.run(read)).await? {
+            Turn::Asks(question) => Ok(question.into()),
+            Turn::Ended(Ok(contents)) => Ok(ReadResourceResult::new(contents).into()),
+            Turn::Ended(Err(error)) => Err(match error.kind {
+                CallErrorKind::Unknown | CallErrorKind::NotFound => {
+                    ErrorData::resource_not_found(error.to_string(), Some(serde_json::json!({ "uri": uri })))
+                }
+                _ => refusal(&context, &error),
+            }),
+        }
+    }
+
+    async fn get_prompt(&self, request: GetPromptRequestParams, context: Context) -> Answer<GetPromptResponse> {
+        let GetPromptRequestParams { name, arguments, request_state, input_responses, .. } = request;
+        let (session, prompt) = (self.session(&context)?.clone(), name.clone());
+        let get = |line| async move { session.get_prompt(line, &prompt, &arguments.unwrap_or_default()).await }.boxed();
+        let conversation = self.conversation(&context, &name, request_state, input_responses)?;
+        match Box::pin(conversation.run(get)).await? {
+            Turn::Asks(question) => Ok(question.into()),
+            Turn::Ended(outcome) => outcome.map(Into::into).map_err(|error| refusal(&context, &error)),
+        }
+    }
+
+    async fn set_level(&self, request: SetLevelRequestParams, _: Context) -> Answer<()> {
+        *self.interest.log_level.lock() = Some(request.level);
+        Ok(())
+    }
+
+    async fn subscribe(&self, request: SubscribeRequestParams, _: Context) -> Answer<()> {
+        let resources = &mut *self.interest.resources.lock();
+        if resources.len() >= MOST_SUBSCRIPTIONS || request.uri.len() > LONGEST_URI {
+            let limit = format!("a session has {MOST_SUBSCRIPTIONS} subscriptions at most, each to a URI of up to 8 KiB");
+            return Err(ErrorData::invalid_params(limit, None));
+        }
+        resources.insert(request.uri);
+        Ok(())
+    }
+
+    async fn unsubscribe(&self, request: UnsubscribeRequestParams, _: Context) -> Answer<()> {
+        self.interest.resources.lock().remove(&request.uri);
+        Ok(())
+    }
+
+    fn accepted_subscription_filter(&self, asked: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        let mut accepted = asked.clone();
+        if let Some(uris) = &mut accepted.resource_subscriptions {
+            uris.retain(|uri| uri.len() <= LONGEST_URI);
+            uris.truncate(MOST_SUBSCRIPTIONS);
+        }
+        Some(accepted)
+    }
+
+    async fn listen(&self, subscription: SubscriptionContext) -> Answer<()> {
+        let (session, interest) = (self.session(subscription.request_context())?, Interest::default());
+        let sink = subscription.sink();
+        interest.resources.lock().extend(sink.accepted().resource_subscriptions.iter().flatten().cloned());
+        interest.note_the_rest(session);
+        tokio::select! {
+            () = subscription.cancelled() => {}
+            // The sink refuses a notice that the client did not ask for.
+            () = Box::pin(interest.announce(session, |it| sink.send(it))) => {}
+        }
+        Ok(())
+    }
+}
+
+fn refusal(context: &Context, error: &CallError) -> ErrorData {
+    use CallErrorKind::{Invalid, NotFound, Unknown};
+    note_failure(&context.extensions, error);
+    match error.kind {
+        Unknown | Invalid | NotFound => ErrorData::invalid_params(error.to_string(), None),
+        _ => ErrorData::internal_error(error.to_string(), None),
     }
 }
 

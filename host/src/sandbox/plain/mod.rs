@@ -35,8 +35,7 @@ struct Function {
 }
 
 impl Functions {
-    /// `None` if it exports none.
-    pub fn of(component: &Component, docs: String) -> Option<Self> {
+    pub fn of(component: &Component, docs: String) -> Self {
         let (engine, mut all) = (component.engine(), Vec::new());
         let mut add = |interface: Option<&str>, name: &str, kind: ComponentFunc| {
             let parent = interface.and_then(|it| component.get_export_index(None, it));
@@ -67,7 +66,11 @@ impl Functions {
             }
         }
         qualify_twins(&mut all);
-        (!all.is_empty()).then_some(Self { all, docs })
+        Self { all, docs }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
     }
 
     pub fn identity(&self) -> ServiceIdentity {

@@ -74,7 +74,7 @@ impl Guard {
             guard.protect("Paddock itself", &program, elsewhere);
         }
 
-        for settings in &config.bindings {
+        for settings in &*config.bindings {
             let (name, grants) = (settings.name(), &settings.grants);
             if let Some(component) = settings.source.file() {
                 guard.protect(&format!("the component of {name}"), component, elsewhere);

@@ -78,7 +78,6 @@ impl Schema {
         }))
     }
 
-    #[cfg(feature = "cli")]
     pub fn value(&self) -> &Value {
         &self.value
     }

@@ -11,7 +11,6 @@ use crate::sandbox::{Instance, Terms};
 use crate::services::error::{CallError, CallErrorKind};
 use crate::services::identity::Lifetime;
 use crate::services::slot::{Initialization, Slot};
-
 use crate::{task, text};
 
 /// How long a stateless service keeps the extra instances that a burst made.
@@ -115,6 +114,7 @@ impl Service {
         }
 
         let attempt = async {
+            slot.closing.run_until_cancelled(self.standing.wait_for_predecessor()).await.ok_or_else(Slot::stopped)?;
             if let Some(obstacle) = self.tenant.obstacles().into_iter().next() {
                 return Err(CallError::new(CallErrorKind::Unavailable, obstacle));
             }
@@ -133,6 +133,7 @@ impl Service {
             }
             Err(_) => {}
         }
+        self.announce();
         outcome
     }
 
@@ -142,7 +143,7 @@ impl Service {
         caller: &Arc<Caller>,
     ) -> Result<Instance, CallError> {
         let mut instance = Instance::new(&self.loaded.code, &slot.boundary).await?;
-        let mut record = self.audit.begin(caller, self.settings.name(), "(initialize)");
+        let mut record = self.commons.audit.begin(caller, self.settings.name(), "(initialize)");
         let outcome = match instance.initialize(slot.housekeeping(caller)).await {
             Ok(outcome) => outcome.map_err(CallError::from),
             Err(fault) => Err(fault.into()),
@@ -193,10 +194,10 @@ impl Service {
     }
 
     pub async fn retire(&self, mut instance: Instance, caller: &Arc<Caller>) {
-        if !self.identity().offers_stop || !instance.is_alive() {
+        if !self.identity().offers_stop || !instance.is_alive() || instance.last_call().overstays() {
             return;
         }
-        let mut record = self.audit.begin(caller, self.settings.name(), "(stop)");
+        let mut record = self.commons.audit.begin(caller, self.settings.name(), "(stop)");
         let stopped =
             instance.stop(Terms { caller: Some(caller.clone()), ..Terms::default() }).await;
         record.conduct = instance.last_call().take_conduct();

@@ -4,35 +4,35 @@ mod instances;
 mod refresh;
 
 use std::collections::{BTreeMap, HashMap};
-
 use std::sync::{Arc, Weak};
 
 use futures::future::join_all;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use super::audit::Audit;
-use super::binding::Commons;
-use super::catalog::Catalog;
+use super::binding::Binding;
+use super::commons::Commons;
 use super::component::Loaded;
 use super::identity::{Identity, Lifetime};
 use super::memo::Memo;
 use super::settings::Settings;
 use super::slot::{Initialization, Slot};
+use super::standing::Standing;
 use super::surface::Surface;
 use crate::capabilities::{Boundary, Caller, Conduct, Tenant};
 
 pub struct Service {
     pub settings: Arc<Settings>,
     pub tenant: Arc<Tenant>,
-    pub audit: Arc<Audit>,
+    pub commons: Arc<Commons>,
+    pub standing: Arc<Standing>,
     pub loaded: Arc<Loaded>,
     pub lifetime: Lifetime,
     pub auto_initialize: bool,
     /// How many instances a slot may have.
     pub concurrency: usize,
     pub published: Instant,
-    catalog: Arc<Catalog>,
+    
     memo: Memo,
     surface: Mutex<Arc<Surface>>,
     slots: Mutex<Slots>,
@@ -49,33 +49,27 @@ struct Slots {
 }
 
 impl Service {
-    /// Puts the service's tools in the catalog. It makes no instance.
-    pub fn publish(
-        settings: Arc<Settings>,
-        tenant: Arc<Tenant>,
-        loaded: Arc<Loaded>,
-        surface: Surface,
-        memo: Memo,
-        commons: &Commons,
-    ) -> Arc<Self> {
+    /// Offers the service's tools. It makes no instance.
+    pub fn new(binding: &Binding, loaded: Arc<Loaded>, surface: Surface, memo: Memo) -> Arc<Self> {
+        let Binding { settings, tenant, commons, standing, .. } = binding;
         let (identity, surface) = (&loaded.identity, Arc::new(surface));
         let service = Arc::new(Self {
             lifetime: settings.lifetime.unwrap_or(identity.lifetime),
             auto_initialize: settings.auto_initialize.unwrap_or(identity.auto_initialize),
             concurrency: if identity.stateless { settings.concurrency } else { 1 },
             published: Instant::now(),
-            settings,
-            tenant,
+            settings: settings.clone(),
+            tenant: tenant.clone(),
+            commons: commons.clone(),
+            standing: standing.clone(),
             loaded,
-            audit: commons.audit.clone(),
-            catalog: commons.catalog.clone(),
             warnings: Mutex::default(),
             memo,
             surface: Mutex::new(surface.clone()),
             slots: Mutex::default(),
             last_error: Mutex::default(),
         });
-        service.catalog.replace(&service, None, &surface);
+        standing.offer(&commons.catalog, &service, surface);
         service
     }
 
@@ -111,6 +105,11 @@ impl Service {
             log::warn!("[{}] {error}", self.settings.name());
         }
         *last = Some(error);
+        self.announce();
+    }
+
+    fn announce(&self) {
+        self.commons.events().changed(self.settings.name());
     }
 
     pub fn warnings(&self) -> Vec<String> {
@@ -135,20 +134,22 @@ impl Service {
     /// The session's slot, made if need be. `None` once the session or the service has ended.
     pub fn slot(self: &Arc<Self>, caller: &Arc<Caller>) -> Option<Arc<Slot>> {
         let mut slots = self.slots.lock();
-        if slots.stopped || caller.has_left() {
+        if slots.stopped || caller.has_left() || self.standing.retired.is_cancelled() {
             return None;
         }
         let slot = slots.open.entry(self.slot_key(caller)).or_insert_with(|| {
             Arc::new_cyclic(|slot| {
                 let (service, slot, opener) =
                     (Arc::downgrade(self), Weak::clone(slot), caller.clone());
-                let on_tools_changed = move || {
+                let on_lists_changed = move || {
                     if let Some((service, slot)) = service.upgrade().zip(slot.upgrade()) {
                         service.refresh_soon(&slot, &opener);
                     }
                 };
-                let boundary = Boundary::new(self.tenant.clone(), Arc::new(on_tools_changed));
-                Slot::new(boundary, caller.clone(), self.concurrency, self.first_state())
+                let owner = self.slot_key(caller).map(|_| caller.client.clone());
+                let retired = self.standing.retired.clone();
+                let boundary = Boundary::new(self.tenant.clone(), owner, Arc::new(on_lists_changed));
+                Slot::new(boundary, caller.clone(), self.concurrency, self.first_state(), retired)
             })
         });
         Some(slot.clone())
@@ -159,6 +160,31 @@ impl Service {
         match self.slots.lock().open.get(&self.slot_key(caller)) {
             Some(slot) => (slot.initialization(), slot.failure().map(|error| error.to_string())),
             None => (self.first_state(), None),
+        }
+    }
+
+    pub fn is_initialized(&self, caller: &Arc<Caller>) -> bool {
+        self.initialization(caller).0 == Initialization::Completed
+    }
+
+    /// Whether it has one instance that every caller relies on.
+    pub fn has_shared_state(&self) -> bool {
+        let shared = self.slots.lock().open.get(&None).map(|slot| slot.initialization());
+        self.keeps_state() && shared == Some(Initialization::Completed)
+    }
+
+    fn open_slots(&self) -> Vec<Arc<Slot>> {
+        self.slots.lock().open.values().cloned().collect()
+    }
+
+    /// For one that is retired, and so starts no more.
+    pub async fn finish_calls(&self) {
+        join_all(self.open_slots().iter().map(|slot| slot.until_idle())).await;
+    }
+
+    pub fn close_revoked(&self) {
+        for slot in self.open_slots() {
+            tokio::spawn(async move { slot.boundary.close_revoked().await });
         }
     }
 

@@ -24,7 +24,7 @@ impl Service {
         slot: &Arc<Slot>,
         caller: &Arc<Caller>,
     ) {
-        let mut record = self.audit.begin(caller, self.settings.name(), "(methods)");
+        let mut record = self.commons.audit.begin(caller, self.settings.name(), "(methods)");
         let terms = slot.housekeeping(caller);
         let read =
             Declaration::read(instance, self.identity(), &terms, &mut record.conduct, true).await;
@@ -56,8 +56,9 @@ impl Service {
         });
         let surface = surface.await;
         let mut current = self.surface.lock();
-        self.catalog.replace(self, Some(&current), &surface);
-        *current = surface;
+        *current = surface.clone();
+        self.standing.offer(&self.commons.catalog, self, surface);
+        self.announce();
     }
 
     pub(super) fn refresh_soon(self: &Arc<Self>, slot: &Arc<Slot>, caller: &Arc<Caller>) {

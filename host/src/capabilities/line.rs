@@ -1,0 +1,75 @@
+//! The line from a running call back to its caller: progress, log lines and questions.
+
+use std::collections::VecDeque;
+
+use parking_lot::Mutex;
+use rmcp::model::ElicitResult;
+use serde_json::Value;
+use tokio::sync::{Notify, oneshot};
+
+use crate::contract::Error;
+
+/// A guest can talk faster than a client reads. Past this many, only questions are kept.
+const MOST_WAITING: usize = 256;
+
+/// What the caller asked for, or can do.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Wants {
+    pub progress: bool,
+    pub logs: Option<log::Level>,
+    pub questions: bool,
+}
+
+pub enum Remark {
+    Progress { done: f64, total: Option<f64>, message: Option<String> },
+    Log { level: log::Level, binding: String, message: String },
+    Question(Question),
+}
+
+pub struct Question {
+    pub name: String,
+    pub message: String,
+    pub schema: Value,
+    /// Dropping it dismisses the question.
+    pub answer: oneshot::Sender<Result<ElicitResult, Error>>,
+}
+
+pub struct Line {
+    pub wants: Wants,
+    /// With the furthest progress so far.
+    waiting: Mutex<(VecDeque<Remark>, f64)>,
+    bell: Notify,
+}
+
+impl Line {
+    pub fn new(wants: Wants) -> Self {
+        Self { wants, waiting: Mutex::new((VecDeque::new(), f64::MIN)), bell: Notify::new() }
+    }
+
+    pub(super) fn say(&self, remark: Remark) {
+        let (waiting, furthest) = &mut *self.waiting.lock();
+        match remark {
+            // MCP has progress only ever rise.
+            Remark::Progress { done, .. } if !done.is_finite() || done <= *furthest => return,
+            Remark::Progress { done, .. } => *furthest = done,
+            _ => {}
+        }
+        if waiting.len() < MOST_WAITING || matches!(remark, Remark::Question(_)) {
+            waiting.push_back(remark);
+            self.bell.notify_one();
+        }
+    }
+
+    pub fn take(&self) -> Option<Remark> {
+        self.waiting.lock().0.pop_front()
+    }
+
+    pub async fn next(&self) -> Remark {
+        loop {
+            match self.take() {
+                Some(remark) => return remark,
+                None => self.bell.notified().await,
+            }
+        }
+    }
+}

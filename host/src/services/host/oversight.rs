@@ -1,0 +1,67 @@
+//! What the HTTP front asks of a host, besides what any embedding program can.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+
+use super::Host;
+use crate::services::binding::Binding;
+use crate::services::metrics::Metrics;
+use crate::services::settings::HostLimits;
+use crate::services::status::{BindingStatus, Level};
+use crate::services::tokens::Tokens;
+
+/// How long an order waits to see whether the binding initializes.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+impl Host {
+    pub(crate) fn stopping(&self) -> &CancellationToken {
+        &self.0.stopped
+    }
+
+    pub(crate) fn is_ready(&self) -> bool {
+        let is_known = |it: &Arc<Binding>| it.is_stopped || it.discovered().is_some();
+        !self.0.stopped.is_cancelled() && self.0.roster().bindings.iter().all(is_known)
+    }
+
+    pub(crate) fn limits(&self) -> HostLimits {
+        self.0.roster().generation.config.limits
+    }
+
+    pub(crate) fn is_known_as(&self, name: &str) -> bool {
+        self.0.roster().generation.config.hosts.iter().any(|it| it.eq_ignore_ascii_case(name))
+    }
+
+    pub(crate) fn has_client(&self, name: &str) -> bool {
+        self.0.commons.clients.has(name)
+    }
+
+    pub(crate) fn tokens(&self) -> Tokens {
+        self.config().tokens(&self.0.commons.home)
+    }
+
+    pub(crate) fn metrics(&self) -> &Metrics {
+        &self.0.commons.audit.metrics
+    }
+
+    pub(crate) fn levels(&self) -> Vec<(String, Level)> {
+        let (caller, roster) = (self.first_caller(), self.0.roster());
+        roster.bindings.iter().map(|it| (it.name().to_owned(), it.reached(&caller).level)).collect()
+    }
+
+    pub(crate) async fn settled_status(&self, name: &str) -> Option<BindingStatus> {
+        let (binding, caller) = (self.0.roster().binding(name)?.clone(), self.first_caller());
+        if let Some(service) = binding.service().filter(|it| it.starts_eagerly()) {
+            let _ = tokio::time::timeout(PATIENCE, service.first_attempt(&caller)).await;
+        }
+        Some(binding.status(&caller, &self.callers()))
+    }
+
+    pub(crate) fn audit_trail(&self, binding: Option<&str>, last: usize) -> io::Result<Vec<Value>> {
+        self.0.commons.audit.flush();
+        self.config().audit_trail(&self.0.commons.home, binding, last)
+    }
+}

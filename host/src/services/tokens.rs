@@ -1,0 +1,63 @@
+//! Bearer tokens on disk: the operator's as it is, and each named client's only as a hash.
+
+use std::path::PathBuf;
+use std::{fs, io};
+
+use super::clients::OPERATOR;
+use crate::home::{self, Durability};
+use crate::text;
+
+const PREFIX: &str = "paddock.";
+
+pub struct Tokens {
+    pub(super) folder: PathBuf,
+}
+
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+impl Tokens {
+    fn path(&self, client: &str) -> PathBuf {
+        self.folder.join(client.to_lowercase())
+    }
+
+    /// It names its client, so that checking one reads one file.
+    fn generate(client: &str) -> String {
+        let [a, b] = [(); 2].map(|()| uuid::Uuid::new_v4().simple());
+        format!("{PREFIX}{client}.{a}{b}")
+    }
+
+    /// The operator's, made on first use.
+    pub fn operator(&self) -> io::Result<String> {
+        let path = self.path(OPERATOR);
+        match home::create_file(&path, Self::generate(OPERATOR).as_bytes()) {
+            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+            _ => Ok(fs::read_to_string(path)?.trim().to_owned()),
+        }
+    }
+
+    /// Makes a client's token, in place of any other.
+    pub fn issue(&self, client: &str) -> io::Result<String> {
+        let token = Self::generate(client);
+        let stored = if client == OPERATOR { token.clone() } else { text::digest(&token) };
+        home::replace_file(&self.path(client), stored.as_bytes(), Durability::Synced)?;
+        Ok(token)
+    }
+
+    /// Whether there was one.
+    pub fn revoke(&self, client: &str) -> io::Result<bool> {
+        match fs::remove_file(self.path(client)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+            removed => removed.map(|()| true),
+        }
+    }
+
+    /// The digest of a client's token, if it has one.
+    pub fn digest(&self, client: &str) -> Option<String> {
+        let stored = fs::read_to_string(self.path(client)).ok()?;
+        Some(if client == OPERATOR { text::digest(stored.trim()) } else { stored.trim().into() })
+    }
+
+    /// Whose token this says it is.
+    pub fn claimant(token: &str) -> Option<&str> {
+        Some(token.strip_prefix(PREFIX)?.split_once('.')?.0)
+    }
+}
