@@ -1,0 +1,139 @@
+// A fake host, for a service's native tests. Include it in one file of the test program.
+//
+// What a test did not set in `fake_host` is denied. Nothing is checked against a schema.
+#pragma once
+
+#include "result.h"
+
+static struct {
+    const char *name;   // The binding's name and key. NULL is "test".
+    const char *config; // NULL is "{}".
+    const char *secret_name, *secret_value;
+
+    // These answer the imports of the same names, and return owned values as the host does.
+    bool (*send)(paddock_service_http_request_t *, paddock_service_http_response_t *,
+                 call_error_t *);
+    bool (*call_tool)(full_string_t *upstream, full_string_t *tool, full_string_t *arguments,
+                      call_output_t *, call_error_t *);
+
+    // The rest is for the test to read.
+    full_string_t log; // A line for each message.
+    unsigned method_changes;
+    full_string_t result; // The last call's first text, structured data or error message.
+    paddock_service_types_error_kind_t error_kind;
+} fake_host;
+
+static inline void fake_keep_result(full_string_t result) {
+    full_string_free(&fake_host.result);
+    text_append(&fake_host.result, result);
+}
+
+static inline bool fake_keep_error(call_error_t *error) {
+    fake_host.error_kind = error->kind;
+    fake_keep_result(error->message);
+    paddock_service_types_error_free(error);
+    return false;
+}
+
+// Initializes the service, and says whether that succeeded.
+static inline bool fake_initialize(void) {
+    call_error_t error;
+    return exports_paddock_service_service_initialize(&error) || fake_keep_error(&error);
+}
+
+// Calls a method, and says whether it succeeded.
+static inline bool fake_call(const char *method, const char *arguments) {
+    full_string_t name = text_copy(method), json = text_copy(arguments);
+    call_output_t output;
+    call_error_t error;
+    if (!exports_paddock_service_service_invoke(&name, &json, &output, &error)) {
+        return fake_keep_error(&error);
+    }
+    if (output.content.len && output.content.ptr->tag == PADDOCK_SERVICE_TYPES_CONTENT_TEXT) {
+        fake_keep_result(output.content.ptr->val.text);
+    } else {
+        fake_keep_result(output.structured.is_some ? output.structured.val : text_view(""));
+    }
+    paddock_service_types_output_free(&output);
+    return true;
+}
+
+static inline bool fake_deny(call_error_t *error, const char *what) {
+    full_string_t message = text_copy("the fake host does not grant ");
+    text_append(&message, text_view(what));
+    return return_error(error, PADDOCK_SERVICE_TYPES_ERROR_KIND_DENIED, message);
+}
+
+// The imports. Those that only deny have no use for their parameters.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+void paddock_service_binding_name(full_string_t *name) {
+    *name = text_copy(fake_host.name ? fake_host.name : "test");
+}
+
+void paddock_service_binding_key(full_string_t *key) { paddock_service_binding_name(key); }
+
+void paddock_service_binding_config(full_string_t *config) {
+    *config = text_copy(fake_host.config ? fake_host.config : "{}");
+}
+
+void paddock_service_binding_caller(full_string_t *caller) { *caller = text_copy("{}"); }
+
+void paddock_service_binding_log(paddock_service_binding_log_level_t level, full_string_t *line) {
+    text_append(&fake_host.log, *line);
+    text_append(&fake_host.log, text_view("\n"));
+}
+
+void paddock_service_binding_methods_changed(void) { fake_host.method_changes++; }
+
+bool paddock_service_http_send(paddock_service_http_request_t *request,
+                               paddock_service_http_response_t *response, call_error_t *error) {
+    return fake_host.send ? fake_host.send(request, response, error) : fake_deny(error, "HTTP");
+}
+
+void paddock_service_secrets_names(full_list_string_t *names) {
+    *names = (full_list_string_t){0};
+    if (!fake_host.secret_name) return;
+    *names = (full_list_string_t){malloc(sizeof *names->ptr), 1};
+    if (!names->ptr) abort();
+    names->ptr[0] = text_copy(fake_host.secret_name);
+}
+
+bool paddock_service_secrets_reveal(full_string_t *name, full_string_t *value,
+                                    call_error_t *error) {
+    if (!fake_host.secret_name || !text_is(*name, fake_host.secret_name)) {
+        return fake_deny(error, "that secret");
+    }
+    *value = text_copy(fake_host.secret_value);
+    return true;
+}
+
+void paddock_service_mcp_upstreams(full_list_string_t *names) { *names = (full_list_string_t){0}; }
+
+bool paddock_service_mcp_call_tool(full_string_t *upstream, full_string_t *tool,
+                                   full_string_t *arguments, call_output_t *output,
+                                   call_error_t *error) {
+    return fake_host.call_tool ? fake_host.call_tool(upstream, tool, arguments, output, error)
+                               : fake_deny(error, "tools");
+}
+
+#define FAKE_DENIES(import, ...) \
+    bool paddock_service_##import(__VA_ARGS__, call_error_t *error) { \
+        return fake_deny(error, #import); \
+    }
+
+FAKE_DENIES(mcp_initialize, full_string_t *upstream, paddock_service_mcp_server_info_t *server)
+FAKE_DENIES(mcp_ping, full_string_t *upstream)
+FAKE_DENIES(mcp_list_tools, full_string_t *upstream, paddock_service_mcp_list_method_t *tools)
+FAKE_DENIES(mcp_list_resources, full_string_t *upstream, full_string_t *resources)
+FAKE_DENIES(mcp_list_resource_templates, full_string_t *upstream, full_string_t *templates)
+FAKE_DENIES(mcp_read_resource, full_string_t *upstream, full_string_t *uri,
+            paddock_service_mcp_list_content_t *contents)
+FAKE_DENIES(mcp_list_prompts, full_string_t *upstream, full_string_t *prompts)
+FAKE_DENIES(mcp_get_prompt, full_string_t *upstream, full_string_t *prompt,
+            full_string_t *arguments, full_string_t *filled)
+FAKE_DENIES(secret_store_names, full_list_string_t *names)
+FAKE_DENIES(secret_store_add, full_string_t *name, full_string_t *value)
+
+#pragma GCC diagnostic pop

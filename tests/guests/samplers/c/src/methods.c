@@ -1,0 +1,196 @@
+// What each of the sampler's methods does, and how it is described.
+
+#include "methods.h"
+
+#include <unistd.h>
+
+#include "json_read.h"
+#include "json_write.h"
+
+// A string that is freed at the end of its block.
+#define SCOPED __attribute__((cleanup(full_string_free))) full_string_t
+
+full_string_t greeting;
+static int64_t total;
+
+static full_string_t string_argument(full_string_t arguments, const char *name) {
+    return json_string(json_member(arguments, name), "");
+}
+
+static bool return_errno(call_error_t *error) {
+    paddock_service_types_error_kind_t kind = PADDOCK_SERVICE_TYPES_ERROR_KIND_FAILED;
+    if (errno == ENOENT) kind = PADDOCK_SERVICE_TYPES_ERROR_KIND_NOT_FOUND;
+    if (errno == EACCES || errno == EPERM) kind = PADDOCK_SERVICE_TYPES_ERROR_KIND_DENIED;
+    return return_error(error, kind, text_copy(strerror(errno)));
+}
+
+static bool return_invalid(call_error_t *error, const char *message) {
+    return return_error(error, PADDOCK_SERVICE_TYPES_ERROR_KIND_INVALID, text_copy(message));
+}
+
+static bool count(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    full_string_t given = json_member(arguments, "by"), json = {0};
+    int64_t by = 1, sum;
+    if ((given.len && !json_integer(given, &by)) || __builtin_add_overflow(total, by, &sum)) {
+        return return_invalid(error, "the total must fit in 64 bits");
+    }
+    total = sum;
+    json_append_integer(&json, total);
+    return return_json(output, json);
+}
+
+static bool greet(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    SCOPED name = string_argument(arguments, "name");
+    full_string_t text = {0};
+    text_append(&text, greeting);
+    text_append(&text, text_view(", "));
+    text_append(&text, name);
+    text_append(&text, text_view("!"));
+    return return_text(output, text);
+}
+
+static bool measure(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    SCOPED text = string_argument(arguments, "text");
+    full_string_t json = {0};
+    text_append_format(&json, "{\"bytes\":%zu,\"text\":", text.len);
+    json_append_string(&json, text);
+    text_append(&json, text_view("}"));
+    return return_json(output, json);
+}
+
+static bool write_file(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    SCOPED path = string_argument(arguments, "path");
+    SCOPED text = string_argument(arguments, "text");
+    FILE *file = fopen((char *)path.ptr, "wb");
+    if (!file) return return_errno(error);
+    bool written = fwrite(text.ptr, 1, text.len, file) == text.len;
+    return fclose(file) == 0 && written ? return_nothing(output) : return_errno(error);
+}
+
+static bool read_file(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    SCOPED path = string_argument(arguments, "path");
+    FILE *file = fopen((char *)path.ptr, "rb");
+    if (!file) return return_errno(error);
+    full_string_t text = {0};
+    uint8_t chunk[4096];
+    for (size_t length; (length = fread(chunk, 1, sizeof chunk, file));) {
+        text_append(&text, (full_string_t){chunk, length});
+    }
+    bool is_text = utf8_prefix(text.ptr, text.len) == text.len;
+    bool succeeded = ferror(file) ? return_errno(error)
+                     : is_text    ? return_text(output, text)
+                                  : return_invalid(error, "the file is not UTF-8");
+    if (!succeeded) full_string_free(&text);
+    fclose(file);
+    return succeeded;
+}
+
+static bool fetch(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    SCOPED url = string_argument(arguments, "url");
+    SCOPED sent = string_argument(arguments, "body");
+    paddock_service_http_request_t request = {
+        .method = text_view(json_member(arguments, "body").len ? "POST" : "GET"),
+        .url = url,
+        .body = {sent.ptr, sent.len},
+    };
+    paddock_service_http_response_t response;
+    if (!paddock_service_http_send(&request, &response, error)) return false;
+
+    SCOPED body = text_from_bytes(response.body.ptr, response.body.len);
+    full_string_t json = {0};
+    text_append_format(&json, "{\"status\":%d,\"body\":", response.status);
+    json_append_string(&json, body);
+    text_append(&json, text_view("}"));
+    paddock_service_http_response_free(&response);
+    return return_json(output, json);
+}
+
+static bool relay(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    SCOPED tool = string_argument(arguments, "tool");
+    full_string_t upstream = text_view("server"), passed = json_member(arguments, "arguments");
+    return paddock_service_mcp_call_tool(&upstream, &tool, &passed, output, error);
+}
+
+static bool reveal(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    SCOPED name = string_argument(arguments, "name");
+    full_string_t value;
+    return paddock_service_secrets_reveal(&name, &value, error) && return_text(output, value);
+}
+
+static bool fail(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    full_string_t message = string_argument(arguments, "message");
+    return return_error(error, PADDOCK_SERVICE_TYPES_ERROR_KIND_NOT_FOUND, message);
+}
+
+static bool throw(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    full_string_t message = string_argument(arguments, "message");
+    return return_error(error, PADDOCK_SERVICE_TYPES_ERROR_KIND_FAILED, message);
+}
+
+static bool roll(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    uint64_t random;
+    if (getentropy(&random, sizeof random) != 0) return return_errno(error);
+    full_string_t digits = {0};
+    text_append_format(&digits, "%016" PRIx64, random);
+    return return_text(output, digits);
+}
+
+static bool log_message(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    SCOPED message = string_argument(arguments, "message");
+    puts((char *)message.ptr);
+    // A service never exits, so nothing else would flush it.
+    fflush(stdout);
+    paddock_service_binding_log(PADDOCK_SERVICE_BINDING_LOG_LEVEL_WARN, &message);
+    return return_nothing(output);
+}
+
+static bool reset(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    total = 0;
+    return return_nothing(output);
+}
+
+#define TYPED(name, type, description) \
+    "\"" name "\": {\"type\": \"" type "\", \"description\": \"" description "\"}"
+#define STRING(name, description) TYPED(name, "string", description)
+#define OBJECT(properties, ...) \
+    "{\"type\": \"object\", \"additionalProperties\": false, \"properties\": {" properties "}, " \
+    "\"required\": [" #__VA_ARGS__ "]}"
+
+const method_entry_t METHODS[] = {
+    {"ToCount", "Adds to the running total, and returns it.",
+     OBJECT(TYPED("by", "integer", "How much to add. The default is 1."), ),
+     JSON({"type": "integer"}), count},
+    {"ToGreet", "Greets someone.", OBJECT(STRING("name", "Whom to greet."), "name"), NULL, greet},
+    {"ToMeasure", "Returns a text with its length in UTF-8.",
+     OBJECT(STRING("text", "Any text."), "text"),
+     OBJECT(TYPED("bytes", "integer", "Its length.") "," STRING("text", "The same text."),
+            "bytes", "text"),
+     measure},
+    {"ToWrite", "Writes a text file.",
+     OBJECT(STRING("path", "The file to create or replace.") ","
+            STRING("text", "What it will hold."), "path", "text"),
+     NULL, write_file},
+    {"ToRead", "Reads a text file.", OBJECT(STRING("path", "The file to read."), "path"), NULL,
+     read_file},
+    {"ToFetch", "Makes an HTTP request.",
+     OBJECT(STRING("url", "Where to send it.") ","
+            STRING("body", "What to POST. Without it, the request is a GET."), "url"),
+     OBJECT(TYPED("status", "integer", "The status code.") "," STRING("body", "The body."),
+            "status", "body"),
+     fetch},
+    {"ToRelay", "Calls a tool of the upstream named `server`.",
+     OBJECT(STRING("tool", "The tool's name.") ","
+            TYPED("arguments", "object", "The tool's arguments."), "tool", "arguments"),
+     NULL, relay},
+    {"ToReveal", "Returns the value of a secret.",
+     OBJECT(STRING("name", "The secret's name."), "name"), NULL, reveal},
+    {"ToFail", "Fails with `not-found`.",
+     OBJECT(STRING("message", "The error's message."), "message"), NULL, fail},
+    {"ToThrow", "Fails with `failed`.",
+     OBJECT(STRING("message", "The error's message."), "message"), NULL, throw},
+    {"ToRoll", "Returns 16 random hex digits.", OBJECT("", ), NULL, roll},
+    {"ToLog", "Prints a message, and logs it as a warning.",
+     OBJECT(STRING("message", "What to say."), "message"), NULL, log_message},
+    {"Reset", "Sets the running total to 0.", OBJECT("", ), NULL, reset},
+    {0},
+};
