@@ -1,0 +1,47 @@
+// The records of wit/types.wit as the engine passes them. A `string` that holds JSON says so.
+
+import type { ErrorKind } from "./error.ts";
+
+export type JsonText = string;
+
+export interface Identity {
+  name: string;
+  version: string;
+  description: string;
+  scope: string;
+  autoInitialize?: boolean;
+  lifetime: string;
+  stateless: boolean;
+  configSchema?: JsonText;
+  needs: JsonText;
+  offers: string[];
+}
+
+export interface Method {
+  name: string;
+  description: string;
+  inputSchema: JsonText;
+  outputSchema?: JsonText;
+  annotations?: JsonText;
+  extra?: JsonText;
+}
+
+export type ResourceBody = { tag: "text"; val: string } | { tag: "blob"; val: Uint8Array };
+
+export type Content =
+  | { tag: "text"; val: string }
+  | { tag: "image" | "audio"; val: { mimeType: string; data: Uint8Array } }
+  | { tag: "resource"; val: { uri: string; mimeType?: string; body: ResourceBody } }
+  | { tag: "block"; val: JsonText };
+
+export interface Output {
+  content: Content[];
+  structured?: JsonText;
+  extra?: JsonText;
+}
+
+export interface Failure {
+  kind: ErrorKind;
+  message: string;
+  details?: JsonText;
+}

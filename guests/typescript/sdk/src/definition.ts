@@ -1,0 +1,23 @@
+// What the build reads from a service's types and comments, which are gone when it runs.
+
+import type { JsonObject } from "./json.ts";
+import type { Method } from "./method.ts";
+
+export type Hook = "initialize" | "instructions" | "stop" | "dynamicMethods" | "invokeDynamic";
+
+export interface Definition {
+  name: string;
+  version: string;
+  description: string;
+  configSchema?: JsonObject;
+  hooks: Hook[];
+  methods: DeclaredMethod[];
+}
+
+export interface DeclaredMethod {
+  listed: Method;
+  /** Its name in the class. */
+  property: string;
+  /** The names of its arguments, in the order of its parameters. */
+  parameters: string[];
+}

@@ -1,0 +1,34 @@
+// The one place where the SDK reaches the host: the real one in a component, a fake in a test.
+
+import type * as binding from "./binding.ts";
+import type * as env from "./env.ts";
+import type * as files from "./files.ts";
+import type * as http from "./http.ts";
+import type * as mcp from "./mcp.ts";
+import type * as secretStore from "./secret-store.ts";
+import type * as secrets from "./secrets.ts";
+
+/** A function here fails by throwing a `ServiceError`. */
+export interface Host {
+  binding: binding.Import;
+  env: env.Import;
+  files: files.Import;
+  http: http.Import;
+  mcp: mcp.Import;
+  secrets: secrets.Import;
+  secretStore: secretStore.Import;
+}
+
+let current: Host | undefined;
+
+export function connect(to: Host): void {
+  current = to;
+}
+
+export function host(): Host {
+  if (current) return current;
+  throw new Error(
+    "there is no host yet: top-level code runs at build time, so move this into `initialize` " +
+      "or a method. In a test, make a FakeHost first.",
+  );
+}

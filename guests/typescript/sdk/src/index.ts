@@ -1,0 +1,15 @@
+// What a service imports from "#paddock".
+
+export * as binding from "./binding.ts";
+export * as env from "./env.ts";
+export * as files from "./files.ts";
+export * as http from "./http.ts";
+export * as mcp from "./mcp.ts";
+export * as secretStore from "./secret-store.ts";
+export * as secrets from "./secrets.ts";
+
+export { ServiceError, type ErrorKind } from "./error.ts";
+export type { Identity, Need } from "./identity.ts";
+export type { Checked, Integer, Json, JsonObject } from "./json.ts";
+export type { Hints, Method } from "./method.ts";
+export { Output, type Content } from "./output.ts";

@@ -1,0 +1,70 @@
+// The fake binding: its names, config and caller, and the log.
+
+import { format } from "node:util";
+
+import type { Caller, Import, LogLevel } from "../src/binding.ts";
+import { toJson } from "../src/json.ts";
+
+const CONSOLE_FUNCTIONS = ["debug", "log", "info", "warn", "error"] as const;
+
+export interface BindingSetup {
+  /** The default is `Test`. */
+  name?: string;
+  /** The default is the name in lower case. */
+  key?: string;
+  config?: object;
+  caller?: Partial<Caller>;
+}
+
+export interface LogLine {
+  level: LogLevel | "console";
+  message: string;
+}
+
+export class FakeBinding implements Import {
+  readonly logs: LogLine[] = [];
+  /** How often the service said that its methods changed. */
+  changes = 0;
+  readonly #setup: BindingSetup;
+
+  constructor(setup: BindingSetup) {
+    this.#setup = setup;
+  }
+
+  name(): string {
+    return this.#setup.name ?? "Test";
+  }
+
+  key(): string {
+    return this.#setup.key ?? this.name().toLowerCase();
+  }
+
+  config(): string {
+    return toJson(this.#setup.config ?? {});
+  }
+
+  caller(): string {
+    return toJson(this.#setup.caller ?? {});
+  }
+
+  log(level: LogLine["level"], message: string): void {
+    this.logs.push({ level, message });
+  }
+
+  methodsChanged(): void {
+    this.changes += 1;
+  }
+
+  /** Sends the console to the log while `run` does. */
+  async capturingConsole<T>(run: () => Promise<T>): Promise<T> {
+    const original = globalThis.console;
+    const capture = (...values: unknown[]): void => this.log("console", format(...values));
+    const captured = Object.fromEntries(CONSOLE_FUNCTIONS.map((name) => [name, capture]));
+    globalThis.console = { ...original, ...captured };
+    try {
+      return await run();
+    } finally {
+      globalThis.console = original;
+    }
+  }
+}

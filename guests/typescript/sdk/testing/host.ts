@@ -1,0 +1,60 @@
+// A host for tests that run under Node. What its setup does not grant is denied.
+
+import { readFileSync } from "node:fs";
+
+import type { Definition } from "../src/definition.ts";
+import { Dispatcher, type ServiceClass } from "../src/dispatcher.ts";
+import { connect, type Host } from "../src/host.ts";
+import { FakeBinding, type BindingSetup } from "./binding.ts";
+import { FakeEnv, type EnvSetup } from "./env.ts";
+import { FakeFiles, type FilesSetup } from "./files.ts";
+import { FakeHttp, type HttpSetup } from "./http.ts";
+import { FakeMcp, type McpSetup } from "./mcp.ts";
+import { FakeSecrets, FakeSecretStore, type SecretsSetup } from "./secrets.ts";
+import { RunningService } from "./service.ts";
+
+export type Setup = BindingSetup & EnvSetup & FilesSetup & HttpSetup & McpSetup & SecretsSetup;
+
+export class FakeHost implements Host {
+  readonly binding: FakeBinding;
+  readonly env: FakeEnv;
+  readonly files: FakeFiles;
+  readonly http: FakeHttp;
+  readonly mcp: FakeMcp;
+  readonly secrets: FakeSecrets;
+  readonly secretStore: FakeSecretStore;
+
+  /** From here on, the SDK's functions and the global `fetch` reach this host. */
+  constructor(setup: Setup = {}) {
+    this.binding = new FakeBinding(setup);
+    this.env = new FakeEnv(setup);
+    this.files = new FakeFiles(setup);
+    this.http = new FakeHttp(setup);
+    this.mcp = new FakeMcp(setup);
+    this.secrets = new FakeSecrets(setup);
+    this.secretStore = new FakeSecretStore(setup);
+    this.#connect();
+  }
+
+  /** Checks the config, and initializes a new instance of the project's service. */
+  start<S extends object>(
+    Service: ServiceClass<S>,
+    definition: Definition = projectDefinition(),
+  ): Promise<RunningService<S>> {
+    return RunningService.start(new Dispatcher(Service, definition), (run) => {
+      this.#connect();
+      return this.binding.capturingConsole(run);
+    });
+  }
+
+  #connect(): void {
+    connect(this);
+    globalThis.fetch = (input, init) => this.http.fetch(new Request(input, init));
+  }
+}
+
+function projectDefinition(): Definition {
+  const path = process.env.PADDOCK_DEFINITION;
+  if (!path) throw new Error("run the tests with `npm test`, which reads the service's types first");
+  return JSON.parse(readFileSync(path, "utf8"));
+}

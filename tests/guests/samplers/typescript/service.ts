@@ -1,0 +1,128 @@
+import { binding, files, http, mcp, secrets, ServiceError } from "#paddock";
+import type { Identity, Integer, JsonObject, Output } from "#paddock";
+
+interface Config {
+  /** What a greeting starts with. The default is "Hello". */
+  greeting?: string;
+}
+
+/** Shows what a service can do. */
+export default class SamplerService {
+  static identity: Identity = {
+    needs: [{ kind: "root", name: "/data", purpose: "Files to sample", write: true, optional: true }],
+  };
+
+  #count = 0;
+  #greeting = "Hello";
+
+  initialize(config: Config): void {
+    this.#greeting = config.greeting ?? this.#greeting;
+  }
+
+  instructions(): string {
+    return "Sample freely.";
+  }
+
+  /**
+   * Adds to the count and returns the running total.
+   * @param by How much to add.
+   */
+  toCount(by: Integer = 1): Integer {
+    return (this.#count += by);
+  }
+
+  /**
+   * Greets someone with the configured greeting.
+   * @param name Who to greet.
+   */
+  toGreet(name: string): string {
+    return `${this.#greeting}, ${name}!`;
+  }
+
+  /**
+   * Returns a text with its length in UTF-8.
+   * @param text What to measure.
+   */
+  toMeasure(text: string): { bytes: Integer; text: string } {
+    return { bytes: new TextEncoder().encode(text).length, text };
+  }
+
+  /**
+   * Writes a file as UTF-8.
+   * @param path The file to write.
+   * @param text Its new contents.
+   */
+  toWrite(path: string, text: string): void {
+    files.write(path, text);
+  }
+
+  /**
+   * Returns a file's text.
+   * @param path The file to read.
+   */
+  toRead(path: string): string {
+    return files.readText(path);
+  }
+
+  /**
+   * Makes an HTTP request.
+   * @param url Where to send it.
+   * @param body What to POST. Without one, the request is a GET.
+   */
+  toFetch(url: string, body?: string): { status: Integer; body: string } {
+    const response = body === undefined ? http.get(url) : http.post(url, { body });
+    return { status: response.status, body: response.text() };
+  }
+
+  /**
+   * Calls a tool of the upstream named `server`.
+   * @param tool The tool's name.
+   * @param arguments_ Its arguments.
+   */
+  toRelay(tool: string, arguments_: JsonObject): Output {
+    return mcp.upstream("server").callTool(tool, arguments_);
+  }
+
+  /**
+   * Returns the value of a secret.
+   * @param name The secret's name.
+   */
+  toReveal(name: string): string {
+    return secrets.reveal(name);
+  }
+
+  /**
+   * Fails with a `not-found` error.
+   * @param message The error's message.
+   */
+  toFail(message: string): void {
+    throw ServiceError.notFound(message);
+  }
+
+  /**
+   * Throws an ordinary exception.
+   * @param message The exception's message.
+   */
+  toThrow(message: string): void {
+    throw new Error(message);
+  }
+
+  /** Returns random hex digits. */
+  toRoll(): string {
+    return Array.from({ length: 32 }, () => Math.floor(Math.random() * 16).toString(16)).join("");
+  }
+
+  /**
+   * Prints a message, and logs it as a warning.
+   * @param message What to say.
+   */
+  toLog(message: string): void {
+    console.log(message);
+    binding.log("warn", message);
+  }
+
+  /** Sets the count to 0. */
+  reset(): void {
+    this.#count = 0;
+  }
+}
