@@ -9,6 +9,13 @@
 // Turns JSON that is written in the source, with no quoting, into a C string.
 #define JSON(...) #__VA_ARGS__
 
+static inline void json_append_escape(full_string_t *json, uint8_t byte) {
+    static const char meanings[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
+    const char *meaning = memchr(meanings, byte, sizeof meanings - 1);
+    if (meaning) text_append_format(json, "\\%c", letters[meaning - meanings]);
+    else text_append_format(json, "\\u%04x", byte);
+}
+
 // Appends UTF-8 text in quotes.
 static inline void json_append_string(full_string_t *json, full_string_t text) {
     text_append(json, text_view("\""));
@@ -17,7 +24,7 @@ static inline void json_append_string(full_string_t *json, full_string_t text) {
         uint8_t byte = text.ptr[at];
         if (byte >= ' ' && byte != '"' && byte != '\\') continue;
         text_append(json, (full_string_t){text.ptr + written, at - written});
-        text_append_format(json, byte < ' ' ? "\\u%04x" : "\\%c", byte);
+        json_append_escape(json, byte);
         written = at + 1;
     }
     if (text.len) text_append(json, (full_string_t){text.ptr + written, text.len - written});

@@ -29,6 +29,12 @@ static void escapes_are_read(void) {
     assert(reads_as("null", "otherwise"));
 }
 
+static void escapes_are_written_in_their_short_form(void) {
+    full_string_t json = {0};
+    json_append_string(&json, text_view("\"\\/\b\f\n\r\t\x1F é"));
+    assert(was(json, "\"\\\"\\\\/\\b\\f\\n\\r\\t\\u001f é\""));
+}
+
 static void every_character_is_written_and_read_back(void) {
     full_string_t text = {0}, json = {0};
     for (uint32_t code = 0; code <= 0x10FFFF; code += code < 0x1000 ? 1 : 0x101) {
@@ -100,6 +106,7 @@ static void text_that_is_cut_short_is_read_within_bounds(void) {
 
 int main(void) {
     escapes_are_read();
+    escapes_are_written_in_their_short_form();
     every_character_is_written_and_read_back();
     a_member_is_found_at_the_top_level_only();
     items_come_in_order();
