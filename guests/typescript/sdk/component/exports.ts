@@ -5,13 +5,13 @@ import type * as contract from "../src/contract.ts";
 import type { Definition } from "../src/definition.ts";
 import { Dispatcher, type ServiceClass } from "../src/dispatcher.ts";
 import * as env from "../src/env.ts";
-import { ServiceError, toFailure } from "../src/error.ts";
+import { isError, ServiceError, toFailure } from "../src/error.ts";
 import { connect } from "../src/host.ts";
 import { withCallbacks } from "./callbacks.ts";
 import { realHost } from "./host.ts";
 import { leaveSnapshot } from "./snapshot.ts";
 
-const LOGGED_FRAMES = 8;
+const LOGGED_FRAMES = 4;
 
 export interface Exports {
   service: {
@@ -68,8 +68,9 @@ async function infallible<T>(hook: string, run: () => Promise<T>, otherwise: T):
 /** The stack of an unforeseen error is for the author, so it goes to the log and not to the agent. */
 function logOrigin(thrown: unknown): void {
   try {
-    if (!(thrown instanceof Error) || thrown instanceof ServiceError) return;
+    if (!isError(thrown) || thrown instanceof ServiceError) return;
     const frames = (thrown.stack ?? "").split("\n").filter((frame) => frame.includes("bundle.js"));
+    if (frames.length === 0) return;
     log("error", `${thrown.name} in ${frames.slice(0, LOGGED_FRAMES).join(" < ")}`);
   } catch {
     // The call's own failure matters more.

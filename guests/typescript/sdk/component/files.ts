@@ -70,7 +70,7 @@ export const files: Import = {
   write(path: string, bytes: Uint8Array, mode: "replace" | "append"): void {
     using file = open(path, { create: true, truncate: mode === "replace" }, { write: true });
     const start = mode === "append" ? file.stat().size : 0n;
-    for (let done = 0; done < bytes.length; ) {
+    for (let done = 0; done < bytes.length;) {
       done += Number(file.write(bytes.subarray(done, done + CHUNK_BYTES), start + BigInt(done)));
     }
   },

@@ -16,24 +16,26 @@ import { files } from "./files.ts";
 export const realHost: Host = {
   binding,
   env,
-  files: throwing(files, fileError),
-  http: throwing<Host["http"], Failure>(http, fromFailure),
-  mcp: throwing<Host["mcp"], Failure>(mcp, fromFailure),
-  secrets: throwing<Host["secrets"], Failure>(secrets, fromFailure),
-  secretStore: throwing<Host["secretStore"], Failure>(secretStore, fromFailure),
+  files: adapt(files, fileError),
+  http: adapt<Host["http"], Failure>(http, fromFailure),
+  mcp: adapt<Host["mcp"], Failure>(mcp, fromFailure),
+  secrets: adapt<Host["secrets"], Failure>(secrets, fromFailure),
+  secretStore: adapt<Host["secretStore"], Failure>(secretStore, fromFailure),
 };
 
-/** The engine throws the `err` of a WIT result as an error's `payload`. This throws it converted. */
-function throwing<T extends object, Payload>(functions: T, convert: (err: Payload) => Error): T {
+/**
+ * The engine throws the `err` of a WIT result as an error's `payload`, which this converts. It also
+ * makes its values in a realm of its own, where `instanceof Uint8Array` is false, so they are cloned.
+ */
+function adapt<T extends object, Payload>(functions: T, convert: (err: Payload) => Error): T {
   const wrap =
     (call: (...args: unknown[]) => unknown) =>
     (...args: unknown[]): unknown => {
       try {
-        return call(...args);
+        return structuredClone(call(...args));
       } catch (error) {
-        throw error instanceof Error && "payload" in error
-          ? convert(error.payload as Payload)
-          : error;
+        const { payload } = error as { payload?: Payload };
+        throw payload === undefined ? error : convert(payload);
       }
     };
   const wrapped = Object.entries(functions).map(([name, call]) => [name, wrap(call)]);

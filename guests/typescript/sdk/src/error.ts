@@ -75,9 +75,14 @@ export function toFailure(thrown: unknown): Failure {
   return { kind: "failed", message };
 }
 
+/** `instanceof` misses an error from the engine's own realm. */
+export function isError(value: unknown): value is Error {
+  return value instanceof Error || Object.prototype.toString.call(value) === "[object Error]";
+}
+
 function causes(thrown: unknown): unknown[] {
   const chain = [thrown];
-  for (let it = thrown; it instanceof Error && it.cause !== undefined; it = it.cause) {
+  for (let it = thrown; isError(it) && it.cause !== undefined; it = it.cause) {
     if (chain.includes(it.cause)) break;
     chain.push(it.cause);
   }
@@ -89,7 +94,7 @@ function joinUnlessQuoted(message: string, cause: string): string {
 }
 
 function describe(thrown: unknown): string {
-  if (thrown instanceof Error) {
+  if (isError(thrown)) {
     const nameSaysNothing = thrown.name === "Error" || thrown instanceof ServiceError;
     return nameSaysNothing && thrown.message ? String(thrown.message) : String(thrown);
   }

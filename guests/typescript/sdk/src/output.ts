@@ -90,7 +90,8 @@ export function encodeContent(part: Content): contract.Content {
       return { tag: part.type, val: { mimeType, data: toBytes(part.data) } };
     }
     case "resource": {
-      const mimeType = part.mimeType === undefined ? undefined : toText(part.mimeType, "`mimeType`");
+      const mimeType =
+        part.mimeType === undefined ? undefined : toText(part.mimeType, "`mimeType`");
       const body: contract.ResourceBody =
         typeof part.body === "string"
           ? { tag: "text", val: toText(part.body, "`body`") }

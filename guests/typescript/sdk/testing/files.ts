@@ -28,7 +28,8 @@ export class FakeFiles implements Import {
       for (const [name, data] of Object.entries(files)) {
         const path = posix.join(root, name);
         this.#put(path, Uint8Array.from(Buffer.from(data)));
-        for (let it = posix.dirname(path); !this.#items.has(it); it = posix.dirname(it)) this.#put(it);
+        for (let it = posix.dirname(path); !this.#items.has(it); it = posix.dirname(it))
+          this.#put(it);
       }
     }
   }

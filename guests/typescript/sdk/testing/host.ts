@@ -55,6 +55,7 @@ export class FakeHost implements Host {
 
 function projectDefinition(): Definition {
   const path = process.env.PADDOCK_DEFINITION;
-  if (!path) throw new Error("run the tests with `npm test`, which reads the service's types first");
+  if (!path)
+    throw new Error("run the tests with `npm test`, which reads the service's types first");
   return JSON.parse(readFileSync(path, "utf8"));
 }

@@ -54,7 +54,12 @@ export class FakeHttp implements Import {
     const { method, url } = request;
     const sent = new Uint8Array(await request.arrayBuffer());
     try {
-      const { body, ...rest } = this.send({ method, url, headers: [...request.headers], body: sent });
+      const { body, ...rest } = this.send({
+        method,
+        url,
+        headers: [...request.headers],
+        body: sent,
+      });
       return new Response(body.length > 0 ? body.slice() : null, rest);
     } catch (error) {
       // The engine's `fetch` has one error for every failure.
@@ -75,12 +80,15 @@ export class FakeHttp implements Import {
 }
 
 function isUnder(url: string, prefix: string): boolean {
-  return url.startsWith(prefix) && (prefix.endsWith("/") || /^($|[/?#])/.test(url.slice(prefix.length)));
+  return (
+    url.startsWith(prefix) && (prefix.endsWith("/") || /^($|[/?#])/.test(url.slice(prefix.length)))
+  );
 }
 
 function encode({ status = 200, headers = {}, body = "", json }: FakeResponse): Received {
   const named = new Headers(headers);
-  if (json !== undefined && !named.has("content-type")) named.set("content-type", "application/json");
+  if (json !== undefined && !named.has("content-type"))
+    named.set("content-type", "application/json");
   const data = json === undefined ? body : toJson(json);
   const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
   return { status, headers: [...named] satisfies Header[], body: bytes };

@@ -36,8 +36,18 @@ export class FakeMcp implements Import {
 
   initialize(upstream: string): ReturnType<Import["initialize"]> {
     const { instructions, tools, resources, prompts } = this.#named(upstream);
-    const capabilities = toJson({ tools: tools && {}, resources: resources && {}, prompts: prompts && {} });
-    return { name: upstream, version: "0", protocolVersion: "2025-11-25", instructions, capabilities };
+    const capabilities = toJson({
+      tools: tools && {},
+      resources: resources && {},
+      prompts: prompts && {},
+    });
+    return {
+      name: upstream,
+      version: "0",
+      protocolVersion: "2025-11-25",
+      instructions,
+      capabilities,
+    };
   }
 
   ping(upstream: string): void {

@@ -19,7 +19,12 @@ interface Validator {
 // The validator is among the SDK's tools, and so need not be among the project's dependencies.
 const requireTool = createRequire(new URL("../../.paddock/tooling/", import.meta.url));
 const Ajv: new (options: object) => Validator = requireTool("ajv/dist/2020");
-const ajv = new Ajv({ strict: false, validateFormats: false, validateSchema: false });
+const ajv = new Ajv({
+  strict: false,
+  ownProperties: true,
+  validateFormats: false,
+  validateSchema: false,
+});
 
 /** An initialized instance. Each function rejects with the `ServiceError` that the host would get. */
 export class RunningService<S extends object> {
@@ -82,7 +87,12 @@ export class RunningService<S extends object> {
   }
 }
 
-function check(schema: JsonObject | undefined, value: unknown, what: string, kind: ErrorKind): void {
+function check(
+  schema: JsonObject | undefined,
+  value: unknown,
+  what: string,
+  kind: ErrorKind,
+): void {
   if (!schema || ajv.validate(schema, value)) return;
   const problems = ajv.errors.map(({ instancePath, message, params }) => {
     const key = params.additionalProperty ? ` (${params.additionalProperty})` : "";

@@ -32,6 +32,8 @@ const PORTABLE = [
   "util",
 ];
 
+const JCO_ADAPTER = "\0jco-node-builtin:";
+
 const INSTEAD: Record<string, string> = {
   fs: "`files` from #paddock",
   http: "`fetch`, or `http` from #paddock",
@@ -58,6 +60,9 @@ export function bundlerOptions(project: string, observer: Observer): RolldownOpt
 
 function checkImports(project: string, observer: Observer): Plugin {
   const problems = new Set<string>();
+  const finish = (ids: Iterable<string>): void => {
+    observer.finished({ files: [...ids].filter(isAuthors), problems: [...problems] });
+  };
   return {
     name: "paddock",
 
@@ -65,35 +70,41 @@ function checkImports(project: string, observer: Observer): Plugin {
       if (!importer || !isAuthors(importer) || !isBuiltin(id)) return null;
       const name = id.replace(/^node:|\/.*/g, "");
       if (PORTABLE.includes(name)) return null;
-      // A package may be installed under that name, or its `browser` field may replace the module.
-      if (id !== "process" && !id.startsWith("node:")) {
-        const manifestsSay = await this.resolve(id, importer, { ...options, skipSelf: true });
-        if (manifestsSay && !manifestsSay.external && !manifestsSay.id.includes("jco")) return manifestsSay;
-      }
-      const dependency = packageOf(importer);
-      const fix = dependency ? "a package that also runs in browsers" : INSTEAD[name];
-      const who = dependency ? `the dependency ${dependency}` : relative(project, importer);
-      problems.add(`${who} needs node:${name}, which a service does not have${fix ? `; use ${fix}` : ""}`);
+      // A package may be installed under that name, or a `browser` field may replace the module.
+      const other = await this.resolve(id, importer, { ...options, skipSelf: true });
+      if (other && !other.external && !other.id.startsWith(JCO_ADAPTER)) return other;
+      problems.add(explainBuiltin(name, relative(project, importer)));
       return { id, external: true };
     },
 
-    onLog(_level, log) {
-      if (log.code === "UNRESOLVED_IMPORT" && log.id && isAuthors(log.id)) {
-        problems.add(`${relative(project, log.id)} imports ${log.exporter}, which is not installed`);
+    onLog(_level, { code, id, exporter }) {
+      if (code === "UNRESOLVED_IMPORT" && id && isAuthors(id)) {
+        problems.add(`${relative(project, id)} imports ${exporter}, which is not installed`);
       }
+      return false;
     },
 
     buildEnd(error) {
-      if (error && problems.size === 0) problems.add(stripVTControlCharacters(error.message));
-      const files = [...this.getModuleIds()].filter(isAuthors);
-      observer.finished({ files, problems: [...problems] });
-      if (problems.size > 0) this.error([...problems].join("\n"));
+      if (!error) return;
+      if (problems.size === 0) problems.add(stripVTControlCharacters(error.message));
+      finish([]);
     },
 
     generateBundle(_options, bundle) {
-      for (const file of Object.values(bundle)) if (file.type === "chunk") observer.bundled(file.code);
+      finish(this.getModuleIds());
+      if (problems.size > 0) this.error([...problems].join("\n"));
+      for (const file of Object.values(bundle)) {
+        if (file.type === "chunk") observer.bundled(file.code);
+      }
     },
   };
+}
+
+function explainBuiltin(name: string, importer: string): string {
+  const dependency = packageOf(importer);
+  const who = dependency ? `the dependency ${dependency}` : importer;
+  const fix = dependency ? "a package that also runs in browsers" : INSTEAD[name];
+  return `${who} needs node:${name}, which a service does not have${fix ? `; use ${fix}` : ""}`;
 }
 
 /** As opposed to the modules that jco brings. */
@@ -102,5 +113,5 @@ function isAuthors(id: string): boolean {
 }
 
 function packageOf(path: string): string | undefined {
-  return /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path.replaceAll("\\", "/"))?.[1];
+  return /.*\bnode_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path.replaceAll("\\", "/"))?.[1];
 }

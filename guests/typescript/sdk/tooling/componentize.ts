@@ -1,7 +1,15 @@
 // Runs `jco componentize` on a generated entry module, in .paddock.
 
 import { spawnSync } from "node:child_process";
-import { accessSync, constants, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  cpSync,
+  existsSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -81,6 +89,9 @@ function explain(stderr: string): string {
   const lines = stderr.split("\n").filter((line) => !/^\s+(at |\d+: +0x)/.test(line));
   const start = lines.findIndex((line) => line.includes("Failed to initialize component"));
   if (start < 0) return `jco failed\n${lines.join("\n").trim()}`;
-  const said = lines.slice(start + 1).join("\n").trim();
+  const said = lines
+    .slice(start + 1)
+    .join("\n")
+    .trim();
   return `top-level code failed; it runs at build time, and its lines are in .paddock/bundle.js\n${said}`;
 }

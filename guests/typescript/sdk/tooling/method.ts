@@ -7,7 +7,14 @@ import type { JsonObject } from "../src/json.ts";
 import { documentation, readTags } from "./comments.ts";
 import { Mistake } from "./mistake.ts";
 import { isInSdk } from "./project.ts";
-import { allowsUndefined, described, literalOf, membersOf, objectSchema, SchemaWriter } from "./schema.ts";
+import {
+  allowsUndefined,
+  described,
+  literalOf,
+  membersOf,
+  objectSchema,
+  SchemaWriter,
+} from "./schema.ts";
 
 const SENT_AS_CONTENT =
   ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Never | ts.TypeFlags.VoidLike;
@@ -19,7 +26,11 @@ export interface Member {
   signature: ts.Signature;
 }
 
-export function describeMethod(checker: ts.TypeChecker, sdk: string, member: Member): DeclaredMethod {
+export function describeMethod(
+  checker: ts.TypeChecker,
+  sdk: string,
+  member: Member,
+): DeclaredMethod {
   const { symbol, node, signature } = member;
   if (signature.typeParameters) throw Mistake.at(node, `${symbol.name} cannot be generic`);
   if (node.asteriskToken) throw Mistake.at(node, `${symbol.name} cannot be a generator`);
@@ -69,9 +80,11 @@ function describeParameters(
     if (properties.has(name)) throw Mistake.at(node, `two parameters are named ${name}`);
     const type = typeOfParameter(checker, parameter);
     const schema = described(writer.member(type, name), documentation(checker, parameter));
-    const fallback = node.initializer && literalOf(checker, checker.getTypeAtLocation(node.initializer));
+    const fallback =
+      node.initializer && literalOf(checker, checker.getTypeAtLocation(node.initializer));
     properties.set(name, fallback === undefined ? schema : { ...schema, default: fallback });
-    const isOptional = node.initializer || checker.isOptionalParameter(node) || allowsUndefined(type);
+    const isOptional =
+      node.initializer || checker.isOptionalParameter(node) || allowsUndefined(type);
     if (!isOptional) required.push(name);
   }
   const inputSchema = writer.finish(objectSchema([...properties], required, false));
@@ -79,17 +92,28 @@ function describeParameters(
 }
 
 /** Text, nothing and `Output` have no schema. */
-function describeResult(checker: ts.TypeChecker, sdk: string, member: Member): JsonObject | undefined {
+function describeResult(
+  checker: ts.TypeChecker,
+  sdk: string,
+  member: Member,
+): JsonObject | undefined {
   const type = resultOf(checker, member);
   const isOutput = ({ symbol }: ts.Type): boolean =>
-    symbol?.name === "Output" && !!symbol.valueDeclaration && isInSdk(symbol.valueDeclaration.getSourceFile(), sdk);
+    symbol?.name === "Output" &&
+    !!symbol.valueDeclaration &&
+    isInSdk(symbol.valueDeclaration.getSourceFile(), sdk);
   const isContent = (it: ts.Type): boolean =>
-    !!(it.flags & SENT_AS_CONTENT) || checker.isTypeAssignableTo(it, checker.getStringType()) || isOutput(it);
+    !!(it.flags & SENT_AS_CONTENT) ||
+    checker.isTypeAssignableTo(it, checker.getStringType()) ||
+    isOutput(it);
 
   const members = membersOf(type);
   if (members.every(isContent)) return undefined;
   if (members.some(isOutput)) {
-    throw Mistake.at(member.node, "a method that returns an Output returns data as Output.data(...)");
+    throw Mistake.at(
+      member.node,
+      "a method that returns an Output returns data as Output.data(...)",
+    );
   }
   const writer = new SchemaWriter(checker, "out", member.node);
   return writer.finish(writer.value(type, "the result"));

@@ -88,14 +88,18 @@ function checkTypes(program: ts.Program, manifest: Manifest, sdk: string): void 
   const problems = files.flatMap((file) => program.getSemanticDiagnostics(file));
   const lacksSdk = problems.some((it) => String(it.messageText).includes("module '#paddock'"));
   if (lacksSdk && !(manifest.imports && "#paddock" in manifest.imports)) {
-    throw new Mistake('add to package.json: "imports": { "#paddock": "./paddock-sdk/src/index.ts" }');
+    throw new Mistake(
+      'add to package.json: "imports": { "#paddock": "./paddock-sdk/src/index.ts" }',
+    );
   }
   reject(problems);
 }
 
 function reject(diagnostics: readonly ts.Diagnostic[]): void {
   if (diagnostics.length === 0) return;
-  const format = process.stderr.isTTY ? ts.formatDiagnosticsWithColorAndContext : ts.formatDiagnostics;
+  const format = process.stderr.isTTY
+    ? ts.formatDiagnosticsWithColorAndContext
+    : ts.formatDiagnostics;
   const text = format(diagnostics, {
     getCurrentDirectory: () => process.cwd(),
     getCanonicalFileName: (name) => name,

@@ -85,7 +85,8 @@ export class SchemaWriter {
     if (flags & ts.TypeFlags.NumberLike) return { type: "number" };
     if (flags & ts.TypeFlags.NonPrimitive) return { type: "object" };
     if (flags & ts.TypeFlags.Never) return { not: {} };
-    if (flags & ts.TypeFlags.BigIntLike) throw this.#refuse(type, path, "use a string or an Integer");
+    if (flags & ts.TypeFlags.BigIntLike)
+      throw this.#refuse(type, path, "use a string or an Integer");
     if (type.isIntersection()) return this.#intersection(type, path);
     if (!(flags & ts.TypeFlags.Object)) throw this.#refuse(type, path, "use plain data");
     if (this.#checker.isTupleType(type)) return this.#tuple(type as ts.TupleTypeReference, path);

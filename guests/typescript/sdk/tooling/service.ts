@@ -42,7 +42,10 @@ export function describeService({ program, main, manifest, sdk }: Project): Defi
     name: node.name?.text ?? "",
     version: String(manifest.version ?? "0.0.0"),
     description: documentation(checker, symbol) || String(manifest.description ?? ""),
-    configSchema: describeConfig(checker, hooks.find((it) => it.symbol.name === "initialize")),
+    configSchema: describeConfig(
+      checker,
+      hooks.find((it) => it.symbol.name === "initialize"),
+    ),
     hooks: hooks.map((it) => it.symbol.name as Hook),
     methods: [...methods.values()],
   };
@@ -59,13 +62,17 @@ function findClass(
   const constructors = type?.getConstructSignatures() ?? [];
   if (!type || !node || !ts.isClassLike(node) || constructors.length === 0) {
     const file = relative(".", main.fileName);
-    throw new Mistake(`${file} must export the service: \`export default class NameService { ... }\``);
+    throw new Mistake(
+      `${file} must export the service: \`export default class NameService { ... }\``,
+    );
   }
   if (node.typeParameters || hasModifier(node, ts.ModifierFlags.Abstract)) {
     throw Mistake.at(node, "a service's class is neither generic nor abstract");
   }
   const needsArguments = ({ parameters }: ts.Signature): boolean =>
-    parameters.some((it) => !checker.isOptionalParameter(it.valueDeclaration as ts.ParameterDeclaration));
+    parameters.some(
+      (it) => !checker.isOptionalParameter(it.valueDeclaration as ts.ParameterDeclaration),
+    );
   if (constructors.every(needsArguments)) {
     throw Mistake.at(node, "the constructor gets no arguments; `initialize` gets the config");
   }
@@ -80,7 +87,8 @@ function publicFunctions(
 ): Member[] {
   for (const node of declaration.members.filter((it) => hasModifier(it, ts.ModifierFlags.Static))) {
     const name = node.name?.getText() ?? "";
-    if (isPublic(name, node) && looksLikeMethod(name)) throw Mistake.at(node, `${name} cannot be static`);
+    if (isPublic(name, node) && looksLikeMethod(name))
+      throw Mistake.at(node, `${name} cannot be static`);
   }
   const properties = checker.getDeclaredTypeOfSymbol(service).getProperties();
   return properties.flatMap((symbol) => {
@@ -90,7 +98,10 @@ function publicFunctions(
     if (!ts.isMethodDeclaration(node)) {
       if (name === "identity") throw Mistake.at(node, "write `static identity`");
       if (!isHook(name) && !(looksLikeMethod(name) && isCallable(type))) return [];
-      throw Mistake.at(node, `write ${name} as a method, \`${name}(...) { ... }\`, or make it private`);
+      throw Mistake.at(
+        node,
+        `write ${name} as a method, \`${name}(...) { ... }\`, or make it private`,
+      );
     }
     const [signature, overload] = type.getCallSignatures();
     if (!signature || overload) throw Mistake.at(node, `${name} must have exactly one signature`);

@@ -9,7 +9,10 @@ test("the count survives an exception, until it is reset", async () => {
   const service = await new FakeHost().start(Service);
   await service.call("ToCount", { by: 2 });
 
-  await assert.rejects(service.call("ToThrow", { message: "no" }), { kind: "failed", message: "no" });
+  await assert.rejects(service.call("ToThrow", { message: "no" }), {
+    kind: "failed",
+    message: "no",
+  });
   assert.equal((await service.call("ToCount")).structured, 3);
   await service.call("Reset");
   assert.equal((await service.call("ToCount")).structured, 1);

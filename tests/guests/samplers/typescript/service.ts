@@ -9,7 +9,9 @@ interface Config {
 /** Shows what a service can do. */
 export default class SamplerService {
   static identity: Identity = {
-    needs: [{ kind: "root", name: "/data", purpose: "Files to sample", write: true, optional: true }],
+    needs: [
+      { kind: "root", name: "/data", purpose: "Files to sample", write: true, optional: true },
+    ],
   };
 
   #count = 0;
