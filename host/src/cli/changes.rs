@@ -34,7 +34,7 @@ pub fn between(old: Option<&Inspection>, new: &Inspection) -> String {
         let changes = changes.iter().flat_map(|it| diff.iter_changes(it));
         lines.extend(changes.map(|it| format!("    {} {}", it.tag(), it.value())));
     }
-    lines.join("\n")
+    inspect::spelled_out(&lines.join("\n"))
 }
 
 fn parts(it: &Inspection) -> Vec<(String, String)> {

@@ -30,9 +30,10 @@ impl Draft {
         Ok(Self { is_trusted: is_new || config.is_trusted(home), config, text, is_new })
     }
 
-    /// Whether the config has this word anywhere.
+    /// Whether the config has this word anywhere, in any letter case, as some disks ignore it.
     pub fn mentions(&self, word: &str) -> bool {
-        self.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(|it| it == word)
+        let mut words = self.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        words.any(|it| it.eq_ignore_ascii_case(word))
     }
 
     fn text_with(&self, tables: &str) -> String {
@@ -46,14 +47,20 @@ impl Draft {
         Config::parse(&self.text_with(tables), self.config.path())
     }
 
+    pub fn check_unchanged(&self) -> Result<()> {
+        let path = self.config.path();
+        if !self.is_new && fs::read_to_string(path)? != self.text {
+            bail!("{} changed meanwhile; run this again", path.display());
+        }
+        Ok(())
+    }
+
     pub fn write(&self, tables: &str) -> Result<Config> {
         let (config, text) = (self.with(tables)?, self.text_with(tables));
         let path = config.path();
+        self.check_unchanged()?;
         let written = match self.is_new {
             true => home::create_file(path, text.as_bytes()),
-            false if fs::read_to_string(path)? != self.text => {
-                bail!("{} changed meanwhile; run this again", path.display())
-            }
             false => home::replace_users_file(path, text.as_bytes()),
         };
         written.map_err(|error| anyhow!("cannot write {}: {error}", path.display()))?;

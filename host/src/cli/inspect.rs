@@ -1,6 +1,8 @@
 //! `paddock inspect`, and the look at a component that the other commands begin with.
 
-use anyhow::{Result, anyhow};
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail};
 use bytesize::ByteSize;
 use serde_json::Value;
 
@@ -10,7 +12,7 @@ use crate::capabilities::{Limits, Need};
 use crate::registry::{self, Reference};
 use crate::sandbox::{Compiler, Pin, Source};
 use crate::services::inspection::{Inspection, Inspector, MethodSummary};
-use crate::{Home, os, printable, text};
+use crate::{Home, os, text};
 
 pub struct Looker {
     inspector: Inspector,
@@ -27,7 +29,8 @@ impl Looker {
         let inspection = self.inspector.inspect(source, self.limits);
         progress::showing(self.inspector.loading(), None, inspection)
             .await
-            .map_err(|it| anyhow!(it))
+            // A parser's complaint can quote all that the guest declared.
+            .map_err(|reason| anyhow!(text::clip(&reason, 1500)))
     }
 }
 
@@ -38,6 +41,10 @@ pub async fn source(typed: &str) -> Result<Source> {
     }
     Ok(match Source::builtin(typed) {
         Some(builtin) => builtin.map_err(Usage)?,
+        None if !Path::new(typed).exists() => bail!(
+            "there is no file {typed}; run `paddock build`, or name a registry's component as \
+             oci://registry/name:tag"
+        ),
         None => Source::File(std::path::absolute(typed)?),
     })
 }
@@ -55,7 +62,7 @@ pub fn pinned(reference: &Reference, digest: String) -> Source {
 
 pub async fn run(looker: &Looker, typed: &str, json: bool) -> Result<()> {
     let inspection = looker.inspect(&source(typed).await?).await?;
-    if json { print_json(&inspection) } else { print(printable(&describe(&inspection))) }?;
+    if json { print_json(&inspection) } else { print(describe(&inspection)) }?;
     inspection.sound().map(drop).map_err(|reason| anyhow!(reason))
 }
 
@@ -70,9 +77,10 @@ pub fn describe(it: &Inspection) -> String {
         it.config_schema.iter().flat_map(properties).map(|(key, schema, is_required)| {
             let purpose = schema.get("description").and_then(Value::as_str).unwrap_or_default();
             let required = if is_required { ", required" } else { "" };
-            format!("{key} ({}{required})  {}", type_of(schema), first_line(purpose))
+            let [key, kind, purpose] = [key, type_of(schema), purpose].map(first_line);
+            format!("{key} ({kind}{required})  {purpose}")
         });
-    rows(
+    spelled_out(&rows(
         format!("{} {}", it.name, first_line(&it.version)).trim_end(),
         [
             ("description", vec![it.description.clone()]),
@@ -86,7 +94,22 @@ pub fn describe(it: &Inspection) -> String {
             ("instructions", vec![it.instructions.clone()]),
             ("imports", packages(&it.imports)),
         ],
-    )
+    ))
+}
+
+/// Shows control and invisible characters as escapes. An agent reads what they would hide, so the
+/// person who approves the text must see it too.
+pub fn spelled_out(text: &str) -> String {
+    let is_hidden = |c: char| match c {
+        '\n' | '\t' | ' '..='~' => false,
+        // Variation selectors, which count as printable.
+        '\u{e0100}'..='\u{e01ef}' => true,
+        // After a letter, since a combining mark that starts a text is escaped too.
+        _ => format!("a{c}").escape_debug().count() > 2,
+    };
+    text.chars()
+        .map(|c| if is_hidden(c) { c.escape_unicode().to_string() } else { c.into() })
+        .collect()
 }
 
 pub fn manner(it: &Inspection) -> String {

@@ -1,6 +1,6 @@
 //! `paddock.lock`: the digest that each reference is pinned to.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -36,9 +36,15 @@ impl Lock {
                 VERSION => Some(()),
                 _ => item.reject("a later Paddock wrote this; upgrade"),
             });
-            top.or_default("components", |table| table.entries(read_pin))
+            let mut seen = HashSet::new();
+            let read = |typed: &str, item: &config::Item<'_>| match read_pin(typed, item)? {
+                pin if seen.insert(pin.0.clone()) => Some(pin),
+                _ => item.reject("this reference is pinned twice; keep one"),
+            };
+            top.or_default("components", |table| table.entries(read))
         });
-        pins.map(Pins::from_iter).map_err(|error| error.to_string())
+        let fix = "Mend or restore the lock, or delete it to pin what each tag names now.";
+        pins.map(Pins::from_iter).map_err(|error| format!("{error}\n{fix}"))
     }
 
     /// Other processes wait, so that none undoes another's change.

@@ -73,8 +73,8 @@ impl Inspector {
         let settings = Arc::new(Settings::bare(source.clone(), limits));
         let (surface, methods_error) = match Surface::ask(&loaded, &settings).await {
             Ok(surface) => (surface, None),
-            // Only a service that takes a config has the excuse of lacking one.
-            Err(reason) if loaded.identity.config_schema.is_some() => {
+            // Only a service that requires a config has the excuse of lacking one.
+            Err(reason) if loaded.identity.check_config(&settings).await.is_err() => {
                 (Surface::default(), Some(reason))
             }
             Err(reason) => return Err(format!("the component {source}: {reason}")),

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 use serde_json::Value;
+use toml_edit::Key;
 
 use super::args::Flags;
 use super::binding::{NewBinding, typed_value};
@@ -21,7 +22,9 @@ pub fn from_flags(binding: &mut NewBinding, flags: &Flags, service: &Inspection)
     flags.secret.iter().try_for_each(|(name, url)| binding.grant_secret(name, url))?;
     flags.upstream.iter().try_for_each(|(name, server)| binding.grant_upstream(name, server))?;
     for (key, typed) in &flags.set {
-        let path: Vec<_> = key.split('.').collect();
+        let keys = Key::parse(key).ok().filter(|it| !it[0].eq_ignore_ascii_case("component"));
+        let keys = keys.ok_or_else(|| Usage(format!("`{key}` is not a key that can be set")))?;
+        let path: Vec<_> = keys.iter().map(Key::get).collect();
         let wants_text = match (&path[..], &service.config_schema) {
             (["config", key], Some(schema)) => type_of(&schema["properties"][key]) == "string",
             _ => matches!(path[0], "env" | "description" | "key"),
@@ -62,7 +65,8 @@ pub fn for_the_rest(binding: &mut NewBinding, flags: &Flags, service: &Inspectio
         match binding.get(&["config", key]) {
             None if can_ask => ask_setting(binding, key, schema, is_required)?,
             None if is_required => {
-                lacking.push(format!("--set {}=VALUE", shell_word(&format!("config.{key}"))));
+                let key = format!("config.{}", Key::new(key));
+                lacking.push(format!("--set {}=VALUE", shell_word(&key)));
             }
             _ => {}
         }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 
 use crate::cli::Usage;
@@ -80,7 +80,18 @@ impl NewBinding {
     pub fn grant_secret(&mut self, name: &str, destination: &str) -> Result<()> {
         match destination.trim() {
             it if it.eq_ignore_ascii_case("reveal") => self.set(&["secrets", name, "reveal"], true),
-            url => self.set(&["secrets", name, "send-to"], Array::from_iter([url])),
+            // It is not repeated, since it may be the value itself.
+            typed if !typed.contains("://") => bail!(Usage(format!(
+                "the secret {name} takes the URL that it is sent to, or `reveal`; its value goes \
+                 to `paddock secret set`"
+            ))),
+            url => {
+                let path = ["secrets", name, "send-to"];
+                let earlier = self.get(&path).and_then(Value::as_array);
+                let mut all = earlier.cloned().unwrap_or_default();
+                all.push(url);
+                self.set(&path, all)
+            }
         }
     }
 

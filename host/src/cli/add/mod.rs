@@ -142,6 +142,7 @@ fn save(
     pin: Option<(Reference, String)>,
 ) -> Result<Config> {
     if let Some((reference, digest)) = pin {
+        draft.check_unchanged()?;
         lock.change(|pins| _ = pins.insert(reference, digest)).map_err(|it| anyhow!(it))?;
     }
     draft.write(tables)

@@ -13,15 +13,17 @@ use crate::{Config, Home, config};
 
 /// The SDKs' own packages, which a project cannot share a name with.
 const RESERVED: [&str; 3] = ["paddock", "paddock-sdk", "paddock-sdk-macros"];
+/// With a longer one, the first tool would get a shortened name, and not the one in the README.
+const LONGEST_NAME: usize = 30;
 
 pub fn project(folder: &Path, language: Language, home: &Home) -> Result<()> {
     let absolute = folder.canonicalize().or_else(|_| std::path::absolute(folder))?;
     let typed = absolute.file_name().unwrap_or_default().to_string_lossy();
     let name = typed.to_kebab_case();
-    if !config::is_name(&typed) || typed.len() > 40 || RESERVED.contains(&name.as_str()) {
+    if !config::is_name(&typed) || typed.len() > LONGEST_NAME || RESERVED.contains(&name.as_str()) {
         bail!(Usage(format!(
-            "`{typed}` cannot name a project; use up to 40 ASCII letters, digits, `_` and `-`, \
-             with a letter first, and not the name of Paddock or its SDK"
+            "`{typed}` cannot name a project; use up to {LONGEST_NAME} ASCII letters, digits, `_` \
+             and `-`, with a letter first, and not the name of Paddock or its SDK"
         )));
     }
     let is_in_the_way = |it: fs::DirEntry| it.file_name() != ".git";

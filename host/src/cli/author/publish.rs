@@ -31,6 +31,8 @@ pub async fn run(looker: &Looker, typed: &str, component: &Path) -> Result<()> {
         ],
     };
     let bar = progress::bar(&format!("Uploading {reference}"), Some(it.size as u64));
+    // Logging in comes before the first byte, and can be slow.
+    bar.tick();
     let pushed = registry::push(&reference, artifact, |bytes| bar.set_position(bytes)).await;
     drop(bar);
     let manifest = pushed.map_err(|reason| anyhow!("cannot publish {reference}: {reason}"))?;

@@ -1,5 +1,6 @@
 //! `paddock wit`.
 
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
@@ -14,7 +15,8 @@ pub fn run(path: &Path, as_wasm: bool) -> Result<()> {
         kit::write(text.path(), kit::files::<Wit>(""))?;
         let mut resolve = Resolve::default();
         let (package, _) = resolve.push_dir(text.path())?;
-        std::fs::write(path, wit_component::encode(&resolve, package)?)
+        let wasm = wit_component::encode(&resolve, package)?;
+        (path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, wasm)))
             .map_err(|error| anyhow!("cannot write {}: {error}", path.display()))?;
     } else {
         kit::write(path, kit::files::<Wit>(""))?;
