@@ -1,10 +1,16 @@
 //! End-to-end tests, which run the real binary on real components.
 
+mod add;
+mod authoring;
 mod bridge;
 mod cli;
 mod containment;
+mod frozen;
 mod import;
+mod inspect;
 mod plain;
+mod registry;
+mod samplers;
 mod sandbox;
 mod services;
 mod serving;
@@ -17,6 +23,7 @@ mod prelude {
     pub use paddock_tests::*;
     pub use serde_json::{Value, json};
 
+    pub const LANGUAGES: [&str; 4] = ["rust", "python", "typescript", "c"];
     pub const TOOLS_CHANGED: &str = "notifications/tools/list_changed";
     /// A wait that no test sits through.
     pub const HOUR_MS: u64 = 3_600_000;
@@ -30,6 +37,12 @@ mod prelude {
     #[track_caller]
     pub fn ask(client: &mut Client, tool: &str) -> String {
         client.call(tool, json!({})).text()
+    }
+
+    /// As a lock file and a registry spell it.
+    pub fn digest(component: &[u8]) -> String {
+        let sum = Process::run(&mut std::process::Command::new("sha256sum"), component).success();
+        format!("sha256:{}", &sum[..64])
     }
 
     /// One field of each object in a list.

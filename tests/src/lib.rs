@@ -5,30 +5,40 @@
 
 mod certificate;
 mod client;
+mod desk;
 mod dice;
 mod kernel;
+mod mannequin;
 pub mod paths;
 mod process;
 mod project;
+mod registry;
 mod reply;
 mod server;
 mod soak;
 mod sockets;
+mod terminal;
 pub mod toml;
 mod wait;
 pub mod wasm;
+mod way;
 
 pub use certificate::Certificate;
 pub use client::{Channel, Client, MODERN, OLD};
+pub use desk::Desk;
 pub use dice::Dice;
 pub use kernel::without_landlock;
+pub use mannequin::mannequin;
 pub use process::{Descendant, Outcome, Process, processes_mentioning};
 pub use project::Project;
+pub use registry::Registry;
 pub use reply::Reply;
 pub use server::Server;
 pub use soak::{Footprint, soak};
 pub use sockets::{ClosedPort, TcpServer};
+pub use terminal::Terminal;
 pub use wait::{PATIENCE, eventually};
+pub use way::Way;
 
 /// Asserts that a text contains each of the parts.
 #[macro_export]

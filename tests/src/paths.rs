@@ -42,6 +42,17 @@ pub fn python_tool(name: &str) -> PathBuf {
     path
 }
 
+/// `docker-registry` or `skopeo`: the one that was fetched, or else the machine's own.
+pub fn registry_tool(name: &str) -> PathBuf {
+    let fetched = checkout().join(".tools/registry/bin").join(name);
+    if fetched.exists() { fetched } else { name.into() }
+}
+
+/// The sampler, as `scripts/samplers` built it in a language.
+pub fn sampler(language: &str) -> PathBuf {
+    required(profile_folder().join(format!("samplers/{language}/build/service.wasm")))
+}
+
 fn required(path: PathBuf) -> PathBuf {
     path.canonicalize()
         .unwrap_or_else(|_| panic!("{} is missing; `make test` provides it", path.display()))

@@ -1,5 +1,6 @@
 //! A temporary folder with a config and a `PADDOCK_HOME`, and the commands run in it.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, DirBuilder};
 use std::os::unix::fs::{DirBuilderExt, symlink};
@@ -74,6 +75,19 @@ impl Project {
     #[track_caller]
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).expect(path)
+    }
+
+    /// The path and content of each file in a folder and below it.
+    pub fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let mut files = BTreeMap::new();
+        for entry in fs::read_dir(self.path(folder)).into_iter().flatten().flatten() {
+            let path = format!("{folder}/{}", entry.file_name().display());
+            match fs::read(entry.path()) {
+                Ok(content) => _ = files.insert(path, content),
+                Err(_) => files.extend(self.files(&path)),
+            }
+        }
+        files
     }
 
     /// Any program, in this folder and with the host's variables.

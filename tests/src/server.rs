@@ -36,6 +36,11 @@ impl Server {
         Self::with_options("mock/main.mjs", &options)
     }
 
+    /// A proxy for the registry at this address.
+    pub(crate) fn gateway(registry: &str) -> Self {
+        Self::with_options("gateway.mjs", &json!({ "registry": registry }))
+    }
+
     pub fn everything() -> Self {
         Self::start("http", paths::reference_server("everything"), "streamableHttp".into(), 0)
     }
@@ -80,6 +85,12 @@ impl Server {
         (&self.input).write_all(mark.as_bytes()).expect("the server is running");
         let log = self.process.await_log(&mark);
         log.lines().filter_map(|line| line.strip_prefix("event: ")).map(Into::into).collect()
+    }
+
+    /// Gives it a line of input, and waits until it has read that.
+    pub(crate) fn tell(&self, line: &str) {
+        writeln!(&self.input, "{line}").expect("the server is running");
+        self.events();
     }
 
     /// How many times it has noted this event.

@@ -153,11 +153,12 @@ fn output_that_nobody_reads_is_no_panic() {
 #[test]
 fn help_and_completions_know_every_command() {
     let project = Project::cold("not a config");
-    let commands = ["serve", "call", "tools", "status", "check", "init", "trust"];
+    let commands = "serve call tools status check init trust import secret logs \
+                    new build sdk wit inspect publish add update";
     let scripts =
         ["bash", "zsh", "fish"].map(|it| project.run_bare(&["completions", it]).success());
     let help = project.run_bare(&["--help"]).success();
-    for command in commands {
+    for command in commands.split(' ') {
         scripts.iter().chain([&help]).for_each(|text| assert_has!(text, command));
         let usage = format!("Usage: paddock {command}");
         assert_has!(project.run_bare(&[command, "--help"]).success(), usage);

@@ -5,6 +5,7 @@ mod http;
 mod isolation;
 mod limits;
 mod sockets;
+mod whole_http;
 
 use crate::prelude::*;
 

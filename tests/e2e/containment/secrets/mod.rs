@@ -20,8 +20,8 @@ fn confiding(server: &Server, keys: &str) -> Project {
 }
 
 #[track_caller]
-fn fetch(client: &mut Client, url: &str, headers: Value) -> Reply {
-    client.call("ProbeService_A_ToFetch", json!({ "url": url, "headers": headers }))
+fn fetch(way: Way, client: &mut Client, url: &str, headers: Value) -> Reply {
+    way.send(client, json!({ "url": url, "headers": headers }))
 }
 
 /// The `url` and `headers` of the last request that the tattler had.

@@ -2,14 +2,22 @@
 
 use super::*;
 
+both_ways!(
+    a_secret_comes_trimmed_from_a_variable_a_file_or_the_store,
+    a_secret_that_is_not_set_fails_its_binding_with_the_fix,
+    a_running_host_sends_a_replaced_secret_and_never_a_removed_one,
+    a_secret_goes_only_where_the_operator_said_and_over_what_the_guest_put_there,
+    a_secret_is_not_sent_outside_its_prefix_or_to_another_granted_server,
+    send_to_is_not_a_grant,
+);
+
 #[track_caller]
-fn authorization(client: &mut Client, server: &Server) -> Value {
-    fetch(client, &server.url("/api"), json!({})).success();
+fn authorization(way: Way, client: &mut Client, server: &Server) -> Value {
+    fetch(way, client, &server.url("/api"), json!({})).success();
     last_request(server)["headers"]["authorization"].take()
 }
 
-#[test]
-fn a_secret_comes_trimmed_from_a_variable_a_file_or_the_store() {
+fn a_secret_comes_trimmed_from_a_variable_a_file_or_the_store(way: Way) {
     let server = Server::tattler();
     for (source, value) in [
         ("env = 'PADDED'", "from-variable"),
@@ -22,12 +30,11 @@ fn a_secret_comes_trimmed_from_a_variable_a_file_or_the_store() {
             .with_file("token", "\u{feff}from-file\r\n");
         store(&project, "OTHER", "from-other\n").success();
         store(&project, "TOKEN", "from-own-name").success();
-        assert_eq!(authorization(&mut project.serve(), &server), format!("Bearer {value}"));
+        assert_eq!(authorization(way, &mut project.serve(), &server), format!("Bearer {value}"));
     }
 }
 
-#[test]
-fn a_secret_that_is_not_set_fails_its_binding_with_the_fix() {
+fn a_secret_that_is_not_set_fails_its_binding_with_the_fix(way: Way) {
     let server = Server::tattler();
     for (source, fix) in [
         ("env = 'UNSET'", "the variable UNSET is unset"),
@@ -35,27 +42,33 @@ fn a_secret_that_is_not_set_fails_its_binding_with_the_fix() {
         ("", "paddock secret set TOKEN"),
     ] {
         let project = confiding(&server, source);
-        assert_has!(project.call("A.ToFetch", json!({ "url": server.url("/api") })).failure(), fix);
+        assert_has!(
+            project
+                .call("A.ToFetch", way.arguments(json!({ "url": server.url("/api") })))
+                .failure(),
+            fix
+        );
     }
     assert!(server.events().is_empty());
 }
 
-#[test]
-fn a_running_host_sends_a_replaced_secret_and_never_a_removed_one() {
+fn a_running_host_sends_a_replaced_secret_and_never_a_removed_one(way: Way) {
     let server = Server::tattler();
     let project = confiding(&server, "");
     store(&project, "TOKEN", "first-value").success();
     let mut client = project.serve();
-    assert_eq!(authorization(&mut client, &server), "Bearer first-value");
+    assert_eq!(authorization(way, &mut client, &server), "Bearer first-value");
     store(&project, "TOKEN", "second-value").success();
-    assert_eq!(authorization(&mut client, &server), "Bearer second-value");
+    assert_eq!(authorization(way, &mut client, &server), "Bearer second-value");
     project.run(&["secret", "remove", "TOKEN"]).success();
-    assert_has!(fetch(&mut client, &server.url("/api"), json!({})).error(), "secret set TOKEN");
+    assert_has!(
+        fetch(way, &mut client, &server.url("/api"), json!({})).error(),
+        "secret set TOKEN"
+    );
     assert_eq!(server.events().len(), 2);
 }
 
-#[test]
-fn a_secret_goes_only_where_the_operator_said_and_over_what_the_guest_put_there() {
+fn a_secret_goes_only_where_the_operator_said_and_over_what_the_guest_put_there(way: Way) {
     let server = Server::tattler();
     let authorization = "/headers/authorization";
     for (place, pointer, expected) in [
@@ -73,7 +86,7 @@ fn a_secret_goes_only_where_the_operator_said_and_over_what_the_guest_put_there(
         let project = confiding(&server, &format!("env = 'TOKEN'\n{place}"));
         let headers = json!({ "authorization": "own", "x-key": "own", "x-bait": "{{TOKEN}}" });
         let reply =
-            fetch(&mut project.serve(), &server.url("/api?key=1&a=$TOKEN&k%65y=2"), headers);
+            fetch(way, &mut project.serve(), &server.url("/api?key=1&a=$TOKEN&k%65y=2"), headers);
         let mut request = last_request(&server);
         assert_eq!(request.pointer_mut(pointer).unwrap().take(), expected);
         assert_lacks!(request, CORE);
@@ -82,8 +95,7 @@ fn a_secret_goes_only_where_the_operator_said_and_over_what_the_guest_put_there(
     }
 }
 
-#[test]
-fn a_secret_is_not_sent_outside_its_prefix_or_to_another_granted_server() {
+fn a_secret_is_not_sent_outside_its_prefix_or_to_another_granted_server(way: Way) {
     let (server, other) = (Server::tattler(), Server::tattler());
     let secret = format!("{{ env = 'TOKEN', send-to = ['{}'] }}", server.url("/api"));
     let grants = format!("http = ['{}', '{}']", server.url(""), other.url(""));
@@ -92,18 +104,20 @@ fn a_secret_is_not_sent_outside_its_prefix_or_to_another_granted_server() {
     let mut client = project.serve();
     let outside = ["/", "/apiary", "/api/../x", "/api/%2e%2e/x", "/api/..%2fx", "/x?/api"];
     for url in outside.map(|path| server.url(path)).into_iter().chain([other.url("/api")]) {
-        fetch(&mut client, &url, json!({})).success();
+        fetch(way, &mut client, &url, json!({})).success();
     }
     assert_lacks!([server.events(), other.events()].concat().concat(), CORE);
-    assert_has!(authorization(&mut client, &server), CORE);
+    assert_has!(authorization(way, &mut client, &server), CORE);
 }
 
-#[test]
-fn send_to_is_not_a_grant() {
+fn send_to_is_not_a_grant(way: Way) {
     let server = Server::tattler();
     let secret = format!("secrets.TOKEN = {{ env = 'TOKEN', send-to = ['{}'] }}", server.url(""));
     let project = probe(&secret).with_variable("TOKEN", SECRET);
-    assert_has!(fetch(&mut project.serve(), &server.url("/"), json!({})).error(), "was denied");
+    assert_has!(
+        fetch(way, &mut project.serve(), &server.url("/"), json!({})).error(),
+        "was denied"
+    );
     assert!(server.events().is_empty());
 }
 

@@ -2,12 +2,24 @@
 
 use super::*;
 
-/// What the guest makes of the tattler's answer in each of these ways.
-fn answers<const N: usize>(ways: [&str; N]) -> [Reply; N] {
+both_ways!(
+    a_body_loses_the_secret_plain_escaped_or_encoded,
+    a_body_loses_the_secret_percent_encoded_in_lower_case,
+    a_body_loses_the_secret_inside_a_longer_text_in_base64,
+    a_header_and_a_body_sent_byte_by_byte_lose_the_secret,
+    a_compressed_response_is_refused,
+    a_response_that_is_compressed_for_the_transfer_is_refused,
+    only_a_server_that_is_sent_a_secret_cannot_be_asked_for_ranges_or_compression,
+    a_later_host_cannot_fetch_the_secret_back_from_outside_its_prefix,
+    a_request_that_fails_leaves_its_secret_in_no_error_log_or_report,
+);
+
+/// What the guest makes of the tattler's answer in each of these styles.
+fn answers<const N: usize>(way: Way, styles: [&str; N]) -> [Reply; N] {
     let server = Server::tattler();
     let project = confiding(&server, "env = 'TOKEN'");
     let mut client = project.serve();
-    ways.map(|way| fetch(&mut client, &server.url(&format!("/api/{way}")), json!({})))
+    styles.map(|style| fetch(way, &mut client, &server.url(&format!("/api/{style}")), json!({})))
 }
 
 fn revealing() -> Project {
@@ -16,67 +28,58 @@ fn revealing() -> Project {
         .with_variable("KEPT", "kept-value")
 }
 
-#[test]
-fn a_body_loses_the_secret_plain_escaped_or_encoded() {
-    let replies = answers(["plain", "json", "percent", "base64"]);
+fn a_body_loses_the_secret_plain_escaped_or_encoded(way: Way) {
+    let replies = answers(way, ["plain", "json", "percent", "base64"]);
     let bodies = replies.map(|it| it.data()["body"].as_str().unwrap().replace(['"', '='], ""));
     assert_eq!(bodies, ["[redacted]"; 4]);
 }
 
-#[test]
-fn a_body_loses_the_secret_percent_encoded_in_lower_case() {
-    let [reply] = answers(["lower-percent"]);
+fn a_body_loses_the_secret_percent_encoded_in_lower_case(way: Way) {
+    let [reply] = answers(way, ["lower-percent"]);
     assert_eq!(reply.data()["body"], "[redacted]");
 }
 
-#[test]
-fn a_body_loses_the_secret_inside_a_longer_text_in_base64() {
-    let [reply] = answers(["base64-header"]);
+fn a_body_loses_the_secret_inside_a_longer_text_in_base64(way: Way) {
+    let [reply] = answers(way, ["base64-header"]);
     assert_has!(reply.data()["body"], "[redacted]");
 }
 
-#[test]
-fn a_header_and_a_body_sent_byte_by_byte_lose_the_secret() {
-    let [header, trickle] = answers(["header", "trickle"]);
+fn a_header_and_a_body_sent_byte_by_byte_lose_the_secret(way: Way) {
+    let [header, trickle] = answers(way, ["header", "trickle"]);
     assert_eq!(header.data()["headers"]["x-seen"], "<[redacted]>");
     assert_eq!(trickle.data()["body"], "<[redacted]>");
 }
 
-#[test]
-fn a_compressed_response_is_refused() {
-    let [reply] = answers(["gzip"]);
+fn a_compressed_response_is_refused(way: Way) {
+    let [reply] = answers(way, ["gzip"]);
     assert_has!(reply.error(), "compressed");
 }
 
-#[test]
-fn a_response_that_is_compressed_for_the_transfer_is_refused() {
-    let [reply] = answers(["gzip-transfer"]);
+fn a_response_that_is_compressed_for_the_transfer_is_refused(way: Way) {
+    let [reply] = answers(way, ["gzip-transfer"]);
     assert_has!(reply.error(), "compressed");
 }
 
-#[test]
-fn only_a_server_that_is_sent_a_secret_cannot_be_asked_for_ranges_or_compression() {
+fn only_a_server_that_is_sent_a_secret_cannot_be_asked_for_ranges_or_compression(way: Way) {
     let server = Server::tattler();
     let asked = |project: Project| {
         let headers = json!({ "range": "bytes=0-3", "accept-encoding": "gzip" });
-        fetch(&mut project.serve(), &server.url("/elsewhere"), headers).success();
+        fetch(way, &mut project.serve(), &server.url("/elsewhere"), headers).success();
         last_request(&server)["headers"].take()
     };
     assert_lacks!(asked(confiding(&server, "env = 'TOKEN'")), "bytes=", "gzip");
     assert_has!(asked(probe(&format!("http = ['{}']", server.url("")))), "bytes=0-3", "gzip");
 }
 
-#[test]
-fn a_later_host_cannot_fetch_the_secret_back_from_outside_its_prefix() {
+fn a_later_host_cannot_fetch_the_secret_back_from_outside_its_prefix(way: Way) {
     let server = Server::tattler();
     let project = confiding(&server, "env = 'TOKEN'");
-    fetch(&mut project.serve(), &server.url("/api"), json!({})).success();
-    let reply = fetch(&mut project.serve(), &server.url("/history/plain"), json!({}));
+    fetch(way, &mut project.serve(), &server.url("/api"), json!({})).success();
+    let reply = fetch(way, &mut project.serve(), &server.url("/history/plain"), json!({}));
     assert_eq!(reply.data()["body"], "[redacted]");
 }
 
-#[test]
-fn a_request_that_fails_leaves_its_secret_in_no_error_log_or_report() {
+fn a_request_that_fails_leaves_its_secret_in_no_error_log_or_report(way: Way) {
     let closed = ClosedPort::reserve();
     let url = format!("http://127.0.0.1:{}", closed.port);
     for place in ["query = 'key'", "path-prefix = '/bot'"] {
@@ -85,7 +88,7 @@ fn a_request_that_fails_leaves_its_secret_in_no_error_log_or_report() {
             .with_variable("TOKEN", SECRET)
             .with_variable("PADDOCK_LOG", "debug");
         let mut client = project.serve();
-        let error = fetch(&mut client, &url, json!({})).error();
+        let error = fetch(way, &mut client, &url, json!({})).error();
         assert_lacks!(error + &client.close() + &reports(&project), CORE);
     }
 }
