@@ -27,6 +27,8 @@ export class Activity {
   timeline = new Timeline();
   /** How many events the host dropped because this page read too slowly. */
   missed = 0;
+  /** Before this time there may have been calls that are not counted. */
+  completeSince = 0;
 
   /**
    * Oldest first. Failures and denials have lists of their own, so a flood of calls leaves them be.
@@ -53,6 +55,7 @@ export class Activity {
   /** @param {AuditEvent[]} trail the end of the audit trail, of which some may be known */
   catchUp(trail) {
     const unseen = trail.filter((event) => event.time > this.#newestTime);
+    if (unseen.length >= KEPT_ENTRIES) this.completeSince = Date.parse(unseen[0].time);
     for (const event of unseen) this.#record(event);
     this.#caughtUp = new Set(unseen.map(fingerprint));
     this.#caughtUpTo = this.#newestTime;

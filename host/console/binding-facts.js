@@ -66,7 +66,7 @@ export function sessions({ sessions: all = [] }) {
   return [
     html(
       "table",
-      {},
+      "sessions",
       tableHead(["Client", "Session", "Initialization"]),
       html("tbody", {}, ...rows),
     ),

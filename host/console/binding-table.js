@@ -94,6 +94,16 @@ function matches(binding, words) {
 }
 
 /**
+ * An error without its place in the config, which would fill the row. The binding's view has it.
+ * @param {string} error
+ * @param {string} name
+ */
+function cause(error, name) {
+  const place = `: bindings.${name}: `;
+  return error.includes(place) ? error.slice(error.indexOf(place) + place.length) : error;
+}
+
+/**
  * @param {Host} host
  * @param {string} name
  */
@@ -122,7 +132,7 @@ function bindingRow({ activity, client }, name) {
     const description = binding.description ?? service?.description;
     redraw(about, [description, error], () => [
       description && html("p", "clipped", shortened(description, LONGEST_LINE)),
-      error && html("p", "clipped problem", shortened(error, LONGEST_LINE)),
+      error && html("p", "clipped problem", shortened(cause(error, name), LONGEST_LINE)),
     ]);
     redraw(state, stateOf(binding), () => [stateLamp(binding)]);
     redraw(boundary, grants, () => [grants && boundaryTags(grants)]);

@@ -54,7 +54,7 @@ function kinds(grants) {
     {
       title: "Network",
       icon: "network",
-      summary: counted(http.length + tcp.length, "host"),
+      ...reach([...http, ...tcp]),
       grants: [...marked(http, "HTTP"), ...marked(tcp, "TCP")],
     },
     {
@@ -88,6 +88,18 @@ function kinds(grants) {
       grants: fromHost,
     },
   ];
+}
+
+/**
+ * A count would understate a wildcard.
+ * @param {string[]} addresses
+ * @returns {{ summary: string, tone?: Tone }}
+ */
+function reach(addresses) {
+  const hosts = addresses.map((it) => it.replace(/^\w+:\/\//, ""));
+  if (hosts.some((it) => /^\*(?!\.)/.test(it))) return { summary: "any host", tone: "warn" };
+  if (hosts.some((it) => it.startsWith("*"))) return { summary: "many hosts" };
+  return { summary: counted(hosts.length, "host") };
 }
 
 /**

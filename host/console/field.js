@@ -170,5 +170,5 @@ function describe(schema) {
     const written = stringify(limit ?? null);
     return ["null", '""', "{}", "[]"].includes(written) ? [] : `${name} ${shortened(written, 80)}`;
   });
-  return [text, ...limits].filter(Boolean).join(" · ");
+  return [text, limits.join(" · ")].filter(Boolean).join("\n");
 }

@@ -1,7 +1,7 @@
 // The latency card: figures for a span of time, over a plot of it.
 
-import { html, redraw } from "./dom.js";
-import { duration, number } from "./format.js";
+import { html, redraw, setText } from "./dom.js";
+import { clock, duration, number } from "./format.js";
 import { latencyPlot } from "./plot.js";
 import { card, segments } from "./widgets.js";
 
@@ -23,6 +23,7 @@ export function latency(host, signal, binding) {
     draw();
   });
   const figures = html("dl", "figures");
+  const partial = html("p", "card-foot");
   const plot = latencyPlot(signal);
 
   function draw() {
@@ -46,8 +47,10 @@ export function latency(host, signal, binding) {
       ),
     );
     plot.show(steps);
+    partial.hidden = activity.completeSince <= steps[0].time;
+    setText(partial, `Some calls before ${clock(activity.completeSince)} are not counted.`);
   }
 
   host.watch("activity", signal, draw);
-  return card("Latency", [spans], figures, plot.element);
+  return card("Latency", [spans], figures, plot.element, partial);
 }
