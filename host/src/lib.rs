@@ -56,15 +56,16 @@ pub use capabilities::{
     Denial, GrantSummary, Root, SecretError, SecretStore, SecretSummary, UpstreamSummary,
 };
 pub use config::{ConfigError, Problem};
-pub use fronts::mcp::serve_stdio;
 #[cfg(feature = "http")]
 pub use fronts::http::{Auth, router};
+pub use fronts::mcp::serve_stdio;
 pub use home::Home;
 pub use rmcp::model::{ContentBlock, Tool};
 pub use sandbox::{Guest, Loading};
 pub use services::{
-    BindingStatus, CallError, CallErrorKind, Config, Host, HostBuilder, HostError, ReloadError, Trust, Initialization, Level,
-    Lifetime, Reply, Scope, ServiceStatus, Session, SessionStatus, Status, Unprojected,
+    BindingStatus, CallError, CallErrorKind, Config, Host, HostBuilder, HostError, Initialization,
+    Level, Lifetime, ReloadError, Reply, Scope, ServiceStatus, Session, SessionStatus, Status,
+    Trust, Unprojected,
 };
 pub use text::printable;
 /// The version that [`HostBuilder::interface`] works with.

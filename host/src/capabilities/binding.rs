@@ -110,8 +110,10 @@ impl Host for Import {
         }
         self.call.tenant.redact(&mut data);
         // Written out again, so that it is on one line.
-        let data = serde_json::from_str::<Value>(&data).and_then(|it| serde_json::value::to_raw_value(&it));
-        let data = data.map_err(|error| invalid(&format!("an event's data is not JSON: {error}")))?;
+        let data = serde_json::from_str::<Value>(&data)
+            .and_then(|it| serde_json::value::to_raw_value(&it));
+        let data =
+            data.map_err(|error| invalid(&format!("an event's data is not JSON: {error}")))?;
         self.send(|binding, only_for| Event::Emitted { binding, name, data, only_for })
     }
 

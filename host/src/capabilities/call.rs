@@ -34,7 +34,12 @@ impl Caller {
     pub fn new(client: &str, session: &str) -> Arc<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Arc::new(Self { client: client.into(), session: session.into(), id, left: CancellationToken::new() })
+        Arc::new(Self {
+            client: client.into(),
+            session: session.into(),
+            id,
+            left: CancellationToken::new(),
+        })
     }
 
     pub fn leave(&self) {
@@ -120,10 +125,22 @@ struct State {
 impl Call {
     pub(super) fn new(tenant: &Arc<Tenant>) -> Self {
         let log = Log::new(tenant, tenant.profile.name.clone());
-        Self { tenant: tenant.clone(), log, held: Mutex::default(), excused: Mutex::default(), asking: Default::default(), state: Mutex::default() }
+        Self {
+            tenant: tenant.clone(),
+            log,
+            held: Mutex::default(),
+            excused: Mutex::default(),
+            asking: Default::default(),
+            state: Mutex::default(),
+        }
     }
 
-    pub fn begin(&self, caller: Option<Arc<Caller>>, line: Option<Arc<Line>>, cancel: Option<CancellationToken>) {
+    pub fn begin(
+        &self,
+        caller: Option<Arc<Caller>>,
+        line: Option<Arc<Line>>,
+        cancel: Option<CancellationToken>,
+    ) {
         *self.state.lock() = State { caller, line, cancel, conduct: Conduct::default() };
         self.log.forget_tail();
     }

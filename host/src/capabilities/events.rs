@@ -64,7 +64,9 @@ impl Events {
     }
 
     pub fn audited(&self, line: &impl Serialize) {
-        if self.trail.receiver_count() > 0 && let Ok(line) = serde_json::value::to_raw_value(line) {
+        if self.trail.receiver_count() > 0
+            && let Ok(line) = serde_json::value::to_raw_value(line)
+        {
             let _ = self.trail.send(Arc::new(Event::Audited(line)));
         }
     }

@@ -58,7 +58,9 @@ impl FromStr for Pattern {
         let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '*';
         let (binding, method) = typed.split_once('.').unwrap_or_default();
         if !config::is_name(binding) || method.is_empty() || !method.chars().all(is_part) {
-            return Err(r#"write a binding and its method, such as "Notes.ToSearchWiki" or "Notes.*""#);
+            return Err(
+                r#"write a binding and its method, such as "Notes.ToSearchWiki" or "Notes.*""#,
+            );
         }
         Ok(Self { binding: binding.into(), method: WildMatch::new(method) })
     }

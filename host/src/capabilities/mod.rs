@@ -38,12 +38,12 @@ pub use self::call::{Call, Caller, Conduct, Denial};
 pub use self::directory::Directory;
 pub use self::events::{Event, Events};
 pub use self::fs::Root;
-pub use self::line::{Line, Question, Remark, Wants};
-pub use self::methods::MethodGrants;
 pub use self::limits::{Exceeded, Limits};
+pub use self::line::{Line, Question, Remark, Wants};
 #[cfg(feature = "cli")]
 pub use self::log::GUEST_LOG;
 pub use self::mcp::{OnListsChanged, UpstreamSummary};
+pub use self::methods::MethodGrants;
 pub use self::need::Need;
 pub use self::program::Program;
 pub use self::secrets::{SecretError, SecretSource, SecretStore, SecretSummary};
@@ -208,7 +208,7 @@ impl Capabilities {
 
         let mut wasi = WasiCtx::builder();
         // These bytes are made in the host's memory, and in one step that cannot be interrupted.
-        wasi.envs(&grants.env).max_random_size(16 << 20);
+        wasi.envs(&grants.env).initial_cwd("/").max_random_size(16 << 20);
         fs::open(&grants.fs, &mut wasi)?;
         log::capture(&call, &mut wasi);
         tcp.guard(&mut wasi);
@@ -238,7 +238,9 @@ impl Capabilities {
         wasmtime_wasi_http::p2::add_only_http_to_linker_async(linker)?;
         wasmtime_wasi_config::add_to_linker(linker, |it| it.as_mut().binding.variables())?;
         contract::binding::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().binding)?;
-        contract::directory::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().directory)?;
+        contract::directory::add_to_linker::<_, HasSelf<_>>(linker, |it| {
+            &mut it.as_mut().directory
+        })?;
         contract::user::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().user)?;
         contract::http::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().http)?;
         contract::mcp::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().mcp)?;

@@ -32,7 +32,9 @@ impl Grants {
     }
 
     pub(super) fn has_root(&self, root: &Root) -> bool {
-        self.fs.iter().any(|it| it.host == root.host && it.guest == root.guest && it.write >= root.write)
+        self.fs
+            .iter()
+            .any(|it| it.host == root.host && it.guest == root.guest && it.write >= root.write)
     }
 
     pub(super) fn has_secret(&self, secret: &super::secrets::Grant) -> bool {

@@ -25,8 +25,8 @@ pub struct Need {
 impl Need {
     /// The error continues the sentence "its needs …".
     pub fn parse_all(json: &str) -> Result<Vec<Self>, String> {
-        let needs: Vec<Self> =
-            crate::json::parse(json).map_err(|error| format!("are malformed: {error}"))?;
+        let needs: Vec<Self> = crate::json::parse(json)
+            .map_err(|error| text::clip(&format!("are malformed: {error}"), 300))?;
         let longest = |it: &Self| it.kind.len().max(it.name.len()).max(it.purpose.len());
         if needs.len() > MOST_NEEDS || needs.iter().any(|it| longest(it) > LONGEST_TEXT) {
             return Err(format!("are more than {MOST_NEEDS}, or one has a text over 1 KiB"));

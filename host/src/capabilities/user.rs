@@ -50,7 +50,12 @@ impl Call {
         }
     }
 
-    pub(super) async fn ask(&self, name: &str, message: &str, schema: &str) -> Result<ElicitResult, Error> {
+    pub(super) async fn ask(
+        &self,
+        name: &str,
+        message: &str,
+        schema: &str,
+    ) -> Result<ElicitResult, Error> {
         let invalid = |reason: String| Error::new(ErrorKind::Invalid, reason);
         if schema.len() > LARGEST_SCHEMA {
             return Err(invalid("a question's schema is 64 KiB at most".into()));
@@ -67,11 +72,17 @@ impl Call {
 
         let (profile, limit) = (&self.tenant.profile, self.tenant.limits.question);
         let message = text::printable(&self.tenant.excerpt(message, 4096));
-        let message = if profile.is_bare { message } else { format!("{} asks: {message}", profile.name) };
+        let message =
+            if profile.is_bare { message } else { format!("{} asks: {message}", profile.name) };
         let (answer, answered) = oneshot::channel();
         self.excused.lock().since = Some(Instant::now());
         let _asking = Asking(self);
-        line.say(Remark::Question(Question { name: text::clip(name, 64), message, schema, answer }));
+        line.say(Remark::Question(Question {
+            name: text::clip(name, 64),
+            message,
+            schema,
+            answer,
+        }));
         match self.unless_cancelled(tokio::time::timeout(limit, answered)).await {
             Some(Ok(answer)) => answer.unwrap_or(Ok(ElicitResult::new(ElicitationAction::Cancel))),
             Some(Err(_)) => {

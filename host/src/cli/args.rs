@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueHint};
 
-use super::{add, client, logs};
 use super::author::{COMPONENT, Language};
+use super::{add, client, logs};
 
 /// Runs services as sandboxed WebAssembly components, and offers their methods to agents as tools.
 #[derive(Parser)]

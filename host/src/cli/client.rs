@@ -54,9 +54,13 @@ pub fn run(command: Command, named: Option<&Path>, home: &Home) -> Result<()> {
         Command::Rotate { name } if name == OPERATOR || config.clients.contains_key(&name) => {
             Some(tokens.issue(&name).map_err(failed)?)
         }
-        Command::Rotate { name } => bail!("there is no client {name}; `paddock client add` makes one"),
+        Command::Rotate { name } => {
+            bail!("there is no client {name}; `paddock client add` makes one")
+        }
         Command::Revoke { name } if name.eq_ignore_ascii_case(OPERATOR) => {
-            bail!(Usage("the operator must have a token; use `paddock client rotate operator`".into()))
+            bail!(Usage(
+                "the operator must have a token; use `paddock client rotate operator`".into()
+            ))
         }
         Command::Revoke { name } => {
             if !config::is_name(&name) || !tokens.revoke(&name).map_err(failed)? {
@@ -68,7 +72,10 @@ pub fn run(command: Command, named: Option<&Path>, home: &Home) -> Result<()> {
     };
     // The token is in force either way. This is so that the hosts know it by the time we return.
     let _ = block_on(async {
-        futures::future::join_all(Running::all(config.path(), home).await?.iter().map(Running::catch_up)).await;
+        futures::future::join_all(
+            Running::all(config.path(), home).await?.iter().map(Running::catch_up),
+        )
+        .await;
         Ok(())
     });
     token.map_or(Ok(()), print)
@@ -78,17 +85,24 @@ fn add(name: &str, methods: &[String], named: Option<&Path>, home: &Home) -> Res
     let draft = Draft::open(named, home)?;
     if draft.config.clients.contains_key(name) {
         if !methods.is_empty() || draft.config.tokens(home).digest(name).is_some() {
-            bail!("there already is a client {name}; edit its `methods` in the config, or use `paddock client rotate {name}`");
+            bail!(
+                "there already is a client {name}; edit its `methods` in the config, or use `paddock client rotate {name}`"
+            );
         }
         return Ok(());
     }
     if !config::is_name(name) || methods.is_empty() {
-        bail!(Usage(format!("give a name and what it may call, such as 'Notes.*'; {}", config::NAME_RULE)));
+        bail!(Usage(format!(
+            "give a name and what it may call, such as 'Notes.*'; {}",
+            config::NAME_RULE
+        )));
     }
     let list: Vec<_> = methods.iter().map(text::json).collect();
     let table = format!("\n[clients.{name}]\nmethods = [{}]\n", list.join(", "));
     let config = draft.with(&table).map_err(super::draft::refusal)?;
-    if let Some(binding) = config.clients[name].methods.bindings().find(|it| config.binding(it).is_none()) {
+    if let Some(binding) =
+        config.clients[name].methods.bindings().find(|it| config.binding(it).is_none())
+    {
         bail!("there is no binding {binding}, and nothing was changed");
     }
     draft.keep_trust(&draft.write(&table)?, home)?;
@@ -98,12 +112,19 @@ fn add(name: &str, methods: &[String], named: Option<&Path>, home: &Home) -> Res
 
 fn list(config: &Config, home: &Home, json: bool) -> Result<()> {
     let tokens = config.tokens(home);
-    let mut clients = config.clients.iter().map(|(name, it)| (name, it.methods.texts(), tokens.digest(name).is_some()));
+    let mut clients = config
+        .clients
+        .iter()
+        .map(|(name, it)| (name, it.methods.texts(), tokens.digest(name).is_some()));
     if json {
         let describe = |(name, methods, has_token)| json!({ "name": name, "methods": methods, "has_token": has_token });
         return print_json(&clients.map(describe).collect::<Vec<_>>());
     }
     clients.try_for_each(|(name, methods, has_token)| {
-        print(format!("{name}{}  {}", if has_token { "" } else { " (no token)" }, methods.join(" ")))
+        print(format!(
+            "{name}{}  {}",
+            if has_token { "" } else { " (no token)" },
+            methods.join(" ")
+        ))
     })
 }

@@ -39,17 +39,22 @@ pub fn show(entries: &[Value], json: bool) -> Result<()> {
     if entries.is_empty() {
         remark("Nothing is recorded yet.");
     }
-    entries.iter().try_for_each(|it| print(if json { terminal_safe(&it.to_string()) } else { describe(it) }))
+    entries
+        .iter()
+        .try_for_each(|it| print(if json { terminal_safe(&it.to_string()) } else { describe(it) }))
 }
 
 pub async fn follow(events: hyper::body::Incoming, shown: &[Value], flags: &Flags) -> Result<()> {
     let events = StreamReader::new(events.into_data_stream().map_err(std::io::Error::other));
     let mut lines = FramedRead::new(events, LinesCodec::new());
     while let Some(Ok(line)) = lines.next().await {
-        let entry: Value = line.strip_prefix("data:").and_then(|it| it.parse().ok()).unwrap_or_default();
+        let entry: Value =
+            line.strip_prefix("data:").and_then(|it| it.parse().ok()).unwrap_or_default();
         let is_wanted = flags.binding.as_ref().is_none_or(|name| entry["binding"] == *name);
         match entry["event"].as_str() {
-            Some("call" | "denial") if is_wanted && !shown.contains(&entry) => show(&[entry], flags.json)?,
+            Some("call" | "denial") if is_wanted && !shown.contains(&entry) => {
+                show(&[entry], flags.json)?
+            }
             Some("missed") => remark(format!("({} came too fast to show)", entry["count"])),
             _ => {}
         }

@@ -83,7 +83,9 @@ fn run(Args { config: named, standalone, command }: Args) -> Result<()> {
             let arguments = call::arguments(arguments.as_deref())?;
             match running()?.first() {
                 Some(host) => block_on(remote::call(host, &tool, arguments, json)),
-                None => with_host(&config()?, home, async |it| call::run(&it, &tool, arguments, json).await),
+                None => with_host(&config()?, home, async |it| {
+                    call::run(&it, &tool, arguments, json).await
+                }),
             }
         }
         Command::Tools { json } => match running()?.first() {

@@ -24,7 +24,12 @@ pub async fn tools(host: &Running, json: bool) -> Result<()> {
     report::show_tools(host.ask(Method::GET, "/api/services").await?, &tools, json)
 }
 
-pub async fn call(host: &Running, name: &str, arguments: Map<String, Value>, json: bool) -> Result<()> {
+pub async fn call(
+    host: &Running,
+    name: &str,
+    arguments: Map<String, Value>,
+    json: bool,
+) -> Result<()> {
     // So that a call just after a build or an edit is to the new version.
     if let Err(error) = host.catch_up().await {
         remark(format!("warning: the running host has not taken up the last edit: {error}"));
@@ -32,7 +37,8 @@ pub async fn call(host: &Running, name: &str, arguments: Map<String, Value>, jso
     let path = format!("/api/tools/{}", segment(name));
     let mut answer = host.exchange(Method::POST, &path, serde_json::to_vec(&arguments)?).await?;
     let failure = answer["error"]["message"].as_str().map(|it| anyhow!("{it}"));
-    if answer.as_object_mut().is_some_and(|it| it.shift_remove("error").is_some() && it.is_empty()) {
+    if answer.as_object_mut().is_some_and(|it| it.shift_remove("error").is_some() && it.is_empty())
+    {
         return failure.map_or(Ok(()), Err);
     }
     call::show(&serde_json::from_value(answer)?, failure, json)
@@ -57,7 +63,9 @@ pub async fn logs(host: &Running, wanted: &logs::Flags) -> Result<()> {
 /// Every host, since each editor has its own and all are meant.
 pub async fn control(hosts: &[Running], binding: &str, order: &str) -> Result<()> {
     if hosts.is_empty() {
-        bail!("no host is running this config, so there is nothing to {order}; see `paddock serve`");
+        bail!(
+            "no host is running this config, so there is nothing to {order}; see `paddock serve`"
+        );
     }
     let path = format!("/api/services/{}/{order}", segment(binding));
     let answers = hosts.iter().map(|host| host.ask::<BindingStatus>(Method::POST, &path));

@@ -9,7 +9,8 @@ use tokio::time::timeout;
 
 use super::{print, print_json, progress, remark};
 use crate::{
-    BindingStatus, GrantSummary, Host, Initialization, Level, Session, Status, Tool, printable, text,
+    BindingStatus, GrantSummary, Host, Initialization, Level, Session, Status, Tool, printable,
+    text,
 };
 
 /// How long one slow binding may keep the others from being shown, loading aside.
@@ -38,7 +39,7 @@ pub fn show_tools(status: Status, tools: &[Tool], json: bool) -> Result<()> {
             remark(format!("warning: [{}] {error}", binding.name));
         }
     }
-    
+
     if json {
         return print_json(&tools);
     }
@@ -101,9 +102,13 @@ fn describe(binding: &BindingStatus) -> String {
         let service = format!("{} {}", it.name, it.version);
         format!("{} ({scope}, {lifetime} lifetime, {calls})", service.trim_end())
     });
-    let sessions = binding.sessions.iter().map(|it| format!("{} {}: {}", it.client, it.key, word(it.initialization)));
+    let sessions = binding
+        .sessions
+        .iter()
+        .map(|it| format!("{} {}: {}", it.client, it.key, word(it.initialization)));
     let offers = [(binding.resources, "resources"), (binding.prompts, "prompts")];
-    let offers = offers.into_iter().filter(|it| it.0 > 0).map(|(count, kind)| format!("{kind}: {count}"));
+    let offers =
+        offers.into_iter().filter(|it| it.0 > 0).map(|(count, kind)| format!("{kind}: {count}"));
     let pages = binding.pages.then(|| format!("pages at /web-modules/{}/", binding.name));
     let unprojected = binding.unprojected.iter().map(|it| format!("{} ({})", it.method, it.reason));
     let all = [
@@ -157,10 +162,17 @@ pub fn grants(grants: &GrantSummary) -> Vec<String> {
             .collect();
         format!("mcp {}: {}{notes}", it.name, it.target)
     });
-    let directory = grants.directory.then(|| "directory: it can list what its caller may see".into());
-    let lists = [("http", &grants.http), ("tcp", &grants.tcp), ("env", &grants.env), ("interface", &grants.interfaces)];
+    let directory =
+        grants.directory.then(|| "directory: it can list what its caller may see".into());
+    let lists = [
+        ("http", &grants.http),
+        ("tcp", &grants.tcp),
+        ("env", &grants.env),
+        ("interface", &grants.interfaces),
+    ];
     let lists =
         lists.into_iter().flat_map(|(key, all)| all.iter().map(move |it| format!("{key} {it}")));
-    let all: Vec<_> = roots.chain(lists).chain(upstreams).chain(secrets).chain(store).chain(directory).collect();
+    let all: Vec<_> =
+        roots.chain(lists).chain(upstreams).chain(secrets).chain(store).chain(directory).collect();
     if all.is_empty() { vec!["none".into()] } else { all }
 }

@@ -48,26 +48,41 @@ pub fn listen(config: &Path, home: &Home, kind: Kind) -> io::Result<os::Socket> 
 impl Running {
     pub async fn all(config: &Path, home: &Home) -> Result<Vec<Self>> {
         let entries = std::fs::read_dir(folder(config, home)?).into_iter().flatten().flatten();
-        let mut sockets: Vec<_> = entries.map(|it| it.path()).filter(|it| it.extension() == Some("sock".as_ref())).collect();
+        let mut sockets: Vec<_> = entries
+            .map(|it| it.path())
+            .filter(|it| it.extension() == Some("sock".as_ref()))
+            .collect();
         sockets.sort();
         let mut alive = Vec::new();
         for socket in sockets {
             match os::connect(&socket).await {
                 Ok(_) => alive.push(Self { socket }),
                 // Its host was killed.
-                Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => drop(std::fs::remove_file(socket)),
+                Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
+                    drop(std::fs::remove_file(socket))
+                }
                 Err(_) => {}
             }
         }
         for host in &alive {
-            if tokio::time::timeout(PATIENCE, host.send(Method::GET, "/healthz", Vec::new())).await.is_err() {
-                bail!("a host that runs this config does not answer; resume or end it, or use --standalone");
+            if tokio::time::timeout(PATIENCE, host.send(Method::GET, "/healthz", Vec::new()))
+                .await
+                .is_err()
+            {
+                bail!(
+                    "a host that runs this config does not answer; resume or end it, or use --standalone"
+                );
             }
         }
         Ok(alive)
     }
 
-    pub async fn send(&self, method: Method, path: &str, body: Vec<u8>) -> Result<Response<Incoming>> {
+    pub async fn send(
+        &self,
+        method: Method,
+        path: &str,
+        body: Vec<u8>,
+    ) -> Result<Response<Incoming>> {
         let exchange = async {
             let stream = TokioIo::new(os::connect(&self.socket).await?);
             let (mut sender, connection) = hyper::client::conn::http1::handshake(stream).await?;

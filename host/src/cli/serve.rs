@@ -26,10 +26,18 @@ pub fn over_stdio(config: &Config, home: &Home, trust: Trust) -> Result<()> {
     })
 }
 
-pub fn over_http(config: &Config, home: &Home, trust: Trust, typed: &str, no_auth: bool) -> Result<()> {
+pub fn over_http(
+    config: &Config,
+    home: &Home,
+    trust: Trust,
+    typed: &str,
+    no_auth: bool,
+) -> Result<()> {
     let address = address(typed)?;
     if no_auth && !address.ip().to_canonical().is_loopback() {
-        bail!(Usage(format!("--no-auth would give everyone who can reach {address} the operator's rights; it works on loopback only")));
+        bail!(Usage(format!(
+            "--no-auth would give everyone who can reach {address} the operator's rights; it works on loopback only"
+        )));
     }
     let (auth, generated) = auth(config, home, no_auth)?;
     run_on(tokio::runtime::Runtime::new()?, async {
@@ -49,11 +57,19 @@ pub fn over_http(config: &Config, home: &Home, trust: Trust, typed: &str, no_aut
 }
 
 /// A signal is how a server is meant to end.
-async fn until_it_ends(host: &Host, home: &Home, trust: Trust, kind: Kind, serving: impl Future<Output = Result<()>>) -> Result<()> {
+async fn until_it_ends(
+    host: &Host,
+    home: &Home,
+    trust: Trust,
+    kind: Kind,
+    serving: impl Future<Output = Result<()>>,
+) -> Result<()> {
     let socket = running::listen(host.config().path(), home, kind)
         .inspect_err(|error| log::warn!("other commands cannot reach this host: {error}"));
     let beside = async {
-        let commands = futures::future::OptionFuture::from(socket.as_ref().ok().map(|it| listener::serve_socket(host, it)));
+        let commands = futures::future::OptionFuture::from(
+            socket.as_ref().ok().map(|it| listener::serve_socket(host, it)),
+        );
         tokio::join!(commands, host.follow(trust));
         std::future::pending().await
     };
@@ -76,14 +92,20 @@ fn address(typed: &str) -> Result<SocketAddr> {
         return Ok(([127, 0, 0, 1], port).into());
     }
     let found = typed.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
-    Ok(found.ok_or_else(|| Usage(format!("`{typed}` is not an address; write one like 127.0.0.1:8080")))?)
+    Ok(found.ok_or_else(|| {
+        Usage(format!("`{typed}` is not an address; write one like 127.0.0.1:8080"))
+    })?)
 }
 
 /// With the token, where it is a generated one.
 fn auth(config: &Config, home: &Home, no_auth: bool) -> Result<(Auth, Option<String>)> {
     match std::env::var("PADDOCK_TOKEN").map(|it| it.trim().to_owned()) {
         _ if no_auth => Ok((Auth::Open, None)),
-        Ok(token) if token.len() >= SHORTEST_TOKEN && token.bytes().all(|c| c.is_ascii_graphic()) => Ok((Auth::Token(token), None)),
+        Ok(token)
+            if token.len() >= SHORTEST_TOKEN && token.bytes().all(|c| c.is_ascii_graphic()) =>
+        {
+            Ok((Auth::Token(token), None))
+        }
         Ok(token) if !token.is_empty() => bail!(Usage(format!(
             "PADDOCK_TOKEN must be at least {SHORTEST_TOKEN} visible ASCII characters; unset it to have one generated"
         ))),
@@ -98,9 +120,13 @@ fn greet(address: SocketAddr, auth: &Auth, generated: Option<String>) {
     remark(format!("Listening on http://{address}"));
     match (auth, generated) {
         // Only a terminal gets the token, since a log is kept and shared.
-        (_, Some(token)) if std::io::stderr().is_terminal() => remark(format!("The console: http://{address}/#token={token}")),
+        (_, Some(token)) if std::io::stderr().is_terminal() => {
+            remark(format!("The console: http://{address}/#token={token}"))
+        }
         (_, Some(_)) => remark("`paddock client token` prints the bearer token."),
-        (Auth::Open, _) => remark("With --no-auth, every user and program on this machine is the operator."),
+        (Auth::Open, _) => {
+            remark("With --no-auth, every user and program on this machine is the operator.")
+        }
         _ => {}
     }
 }

@@ -41,7 +41,8 @@ impl<'a> Item<'a> {
 
     /// Reports what is wrong with this value, and the fix.
     pub fn reject<T>(&self, reason: impl Display) -> Option<T> {
-        self.reader.report(self.value.span().start, format!("{}: {reason}", self.name));
+        let place = if self.name.is_empty() { String::new() } else { format!("{}: ", self.name) };
+        self.reader.report(self.value.span().start, format!("{place}{reason}"));
         None
     }
 
@@ -170,7 +171,9 @@ impl<'a> Item<'a> {
     pub fn digest_without(&self, keys: &[&str]) -> String {
         fn spell(value: &DeValue<'_>, without: &[&str], out: &mut String) {
             match value {
-                DeValue::Array(values) => values.iter().for_each(|it| spell(it.get_ref(), &[], out)),
+                DeValue::Array(values) => {
+                    values.iter().for_each(|it| spell(it.get_ref(), &[], out))
+                }
                 DeValue::Table(entries) => entries.iter().for_each(|(key, value)| {
                     if !without.iter().any(|it| it.eq_ignore_ascii_case(key.get_ref())) {
                         out.extend([key.get_ref(), "="]);

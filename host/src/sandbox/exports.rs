@@ -53,14 +53,18 @@ impl Layout {
         let (kind, handler) = (linked.component().component_type(), ProxyIndices::new(linked).ok());
         let core = if kind.exports(linked.engine()).any(|(name, _)| name.starts_with("paddock:")) {
             Core::Service(service::GuestIndices::new(linked).map_err(|error| {
-                format!("is not a Paddock service ({error:#}); build it against `paddock:service@0.1.0`")
+                format!(
+                    "is not a Paddock service ({error:#}); build it against `paddock:service@0.1.0`"
+                )
             })?)
         } else {
             let functions = Functions::of(linked.component(), docs);
             if functions.is_empty() && handler.is_none() {
-                return Err("is not a Paddock service, and exports no plain function; build it as \
+                return Err(
+                    "is not a Paddock service, and exports no plain function; build it as \
                     a library, against `paddock:service@0.1.0` or a world of its own"
-                    .into());
+                        .into(),
+                );
             }
             Core::Plain(Arc::new(functions))
         };
@@ -83,7 +87,11 @@ impl Layout {
         self.handler.is_some()
     }
 
-    pub fn load(self: &Arc<Self>, store: &mut Store<State>, instance: Instance) -> wasmtime::Result<Exports> {
+    pub fn load(
+        self: &Arc<Self>,
+        store: &mut Store<State>,
+        instance: Instance,
+    ) -> wasmtime::Result<Exports> {
         let core = match &self.core {
             Core::Service(service) => Core::Service(service.load(store, &instance)?),
             Core::Plain(functions) => Core::Plain(functions.clone()),
@@ -130,10 +138,17 @@ impl Exports {
         }
     }
 
-    pub async fn invoke(&self, store: &mut Store<State>, method: &str, arguments: &String) -> Returned<Output> {
+    pub async fn invoke(
+        &self,
+        store: &mut Store<State>,
+        method: &str,
+        arguments: &String,
+    ) -> Returned<Output> {
         match &self.core {
             Core::Service(service) => service.call_invoke(store, method, arguments).await,
-            Core::Plain(functions) => functions.invoke(store, &self.instance, method, arguments).await,
+            Core::Plain(functions) => {
+                functions.invoke(store, &self.instance, method, arguments).await
+            }
         }
     }
 
@@ -150,23 +165,40 @@ impl Exports {
     pub async fn list(&self, store: &mut Store<State>, list: List) -> Returned<String> {
         match list {
             List::Resources => optional!(self.resources, store).call_list_resources(store).await,
-            List::Templates => optional!(self.resources, store).call_list_resource_templates(store).await,
+            List::Templates => {
+                optional!(self.resources, store).call_list_resource_templates(store).await
+            }
             List::Prompts => optional!(self.prompts, store).call_list_prompts(store).await,
         }
     }
 
-    pub async fn read_resource(&self, store: &mut Store<State>, uri: &str) -> Returned<Vec<Content>> {
+    pub async fn read_resource(
+        &self,
+        store: &mut Store<State>,
+        uri: &str,
+    ) -> Returned<Vec<Content>> {
         optional!(self.resources, store).call_read_resource(store, uri).await
     }
 
-    pub async fn get_prompt(&self, store: &mut Store<State>, name: &str, arguments: &String) -> Returned<String> {
+    pub async fn get_prompt(
+        &self,
+        store: &mut Store<State>,
+        name: &str,
+        arguments: &String,
+    ) -> Returned<String> {
         optional!(self.prompts, store).call_get_prompt(store, name, arguments).await
     }
 
     /// `largest` bounds a streamed response while it is being written.
-    pub async fn serve(&self, store: &mut Store<State>, request: Request, largest: usize) -> Returned<Response> {
+    pub async fn serve(
+        &self,
+        store: &mut Store<State>,
+        request: Request,
+        largest: usize,
+    ) -> Returned<Response> {
         if self.layout.handler.is_some() {
-            return super::web::handle(&optional!(self.handler, store), store, request, largest).await;
+            return super::web::handle(&optional!(self.handler, store), store, request, largest)
+                .await;
         }
         optional!(self.web, store).call_handle(store, &request).await
     }

@@ -156,16 +156,33 @@ impl Instance {
         self.run(terms, move |store, it| Box::pin(it.list(store, list))).await
     }
 
-    pub async fn read_resource(&mut self, terms: Terms, uri: String) -> Result<Result<Vec<Content>, Error>, Fault> {
-        self.run(terms, |store, it| Box::pin(async move { it.read_resource(store, &uri).await })).await
+    pub async fn read_resource(
+        &mut self,
+        terms: Terms,
+        uri: String,
+    ) -> Result<Result<Vec<Content>, Error>, Fault> {
+        self.run(terms, |store, it| Box::pin(async move { it.read_resource(store, &uri).await }))
+            .await
     }
 
-    pub async fn get_prompt(&mut self, terms: Terms, name: String, arguments: String) -> Result<Result<String, Error>, Fault> {
-        self.run(terms, |store, it| Box::pin(async move { it.get_prompt(store, &name, &arguments).await })).await
+    pub async fn get_prompt(
+        &mut self,
+        terms: Terms,
+        name: String,
+        arguments: String,
+    ) -> Result<Result<String, Error>, Fault> {
+        self.run(terms, |store, it| {
+            Box::pin(async move { it.get_prompt(store, &name, &arguments).await })
+        })
+        .await
     }
 
     #[cfg_attr(not(feature = "http"), expect(dead_code))]
-    pub async fn serve(&mut self, terms: Terms, request: Request) -> Result<Result<Response, Error>, Fault> {
+    pub async fn serve(
+        &mut self,
+        terms: Terms,
+        request: Request,
+    ) -> Result<Result<Response, Error>, Fault> {
         let largest = self.tenant().limits.result;
         self.run(terms, move |store, it| Box::pin(it.serve(store, request, largest))).await
     }

@@ -33,7 +33,11 @@ pub struct Runtime {
 
 impl Runtime {
     /// `extend` adds an embedding program's own interfaces.
-    pub fn new(home: &Home, compiler: Compiler, extend: impl FnOnce(&mut Linker<State>) -> wasmtime::Result<()>) -> wasmtime::Result<Self> {
+    pub fn new(
+        home: &Home,
+        compiler: Compiler,
+        extend: impl FnOnce(&mut Linker<State>) -> wasmtime::Result<()>,
+    ) -> wasmtime::Result<Self> {
         let engine = compiler::engine()?;
         let mut linker = Linker::new(&engine);
         Capabilities::link(&mut linker)?;

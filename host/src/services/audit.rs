@@ -95,7 +95,8 @@ impl Drop for Record {
             return;
         }
         let Conduct { denials, upstream_tools, omitted, .. } = &self.conduct;
-        let (duration, outcome) = (self.started.elapsed(), self.failure.map_or("ok", CallErrorKind::as_str));
+        let (duration, outcome) =
+            (self.started.elapsed(), self.failure.map_or("ok", CallErrorKind::as_str));
         #[cfg(feature = "http")]
         self.audit.metrics.count(&self.binding, outcome, duration, denials.len());
         let call = Rest::Call {
@@ -184,7 +185,8 @@ impl Audit {
     fn append(&self, lines: &[u8]) -> io::Result<()> {
         let [older, newer] = FILES.map(|name| self.folder.join(name));
         let is_full = || {
-            fs::metadata(&newer).is_ok_and(|it| it.len() as usize + lines.len() > self.largest() / 2)
+            fs::metadata(&newer)
+                .is_ok_and(|it| it.len() as usize + lines.len() > self.largest() / 2)
         };
         os::create_private_folder(&self.folder)?;
         if is_full() {
@@ -205,7 +207,11 @@ impl Drop for Audit {
 }
 
 /// The last entries in a folder's trail, oldest first. A line that a full disk cut short is skipped.
-pub fn read(folder: &Path, binding: Option<&str>, last: usize) -> io::Result<Vec<serde_json::Value>> {
+pub fn read(
+    folder: &Path,
+    binding: Option<&str>,
+    last: usize,
+) -> io::Result<Vec<serde_json::Value>> {
     let open = |name| match File::open(folder.join(name)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         opened => Some(opened),
@@ -214,8 +220,11 @@ pub fn read(folder: &Path, binding: Option<&str>, last: usize) -> io::Result<Vec
     let lines =
         files.into_iter().flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok));
     // Only the lines that are kept are parsed. Text inside a value has its quotes escaped.
-    let wanted = binding.map(|name| format!(r#""binding":{}"#, crate::text::json(&name))).unwrap_or_default();
-    let (wanted, mut kept) = (memchr::memmem::Finder::new(&wanted), std::collections::VecDeque::new());
+    let wanted = binding
+        .map(|name| format!(r#""binding":{}"#, crate::text::json(&name)))
+        .unwrap_or_default();
+    let (wanted, mut kept) =
+        (memchr::memmem::Finder::new(&wanted), std::collections::VecDeque::new());
     for line in lines.filter(|line| line.ends_with(b"}") && wanted.find(line).is_some()) {
         kept.push_back(line);
         if kept.len() > last {

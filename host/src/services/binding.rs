@@ -48,7 +48,14 @@ impl Binding {
         store.supplied = commons.secrets.clone();
         let surroundings = commons.surroundings.clone();
         Arc::new(Self {
-            tenant: Tenant::new(profile.clone(), grants.clone(), *limits, store, folder, surroundings),
+            tenant: Tenant::new(
+                profile.clone(),
+                grants.clone(),
+                *limits,
+                store,
+                folder,
+                surroundings,
+            ),
             settings: settings.clone(),
             component: component.clone(),
             standing: Arc::default(),
@@ -71,7 +78,8 @@ impl Binding {
             async move {
                 let Some(generation) = generation else {
                     let name = this.name();
-                    let reason = format!("{name} is stopped; the operator can run `paddock start {name}`");
+                    let reason =
+                        format!("{name} is stopped; the operator can run `paddock start {name}`");
                     return Err(Setback { level: Level::Configured, reason });
                 };
                 let outcome = this.find_service(&generation).await;
@@ -96,14 +104,17 @@ impl Binding {
 
     async fn find_service(&self, generation: &Generation) -> Result<Arc<Service>, Setback> {
         let Self { settings, commons, .. } = self;
-        let stuck = |level, line| move |reason: String| Setback { level, reason: settings.at_line(line, &reason) };
+        let stuck = |level, line| {
+            move |reason: String| Setback { level, reason: settings.at_line(line, &reason) }
+        };
         if let Some(objection) = generation.objection(settings, &commons.home) {
             return Err(stuck(Level::Configured, settings.line)(objection));
         }
         let loaded = commons.load(&self.component).await;
         let loaded = loaded.map_err(|it| stuck(it.level, settings.line)(it.reason))?;
         let at_table = stuck(Level::Loaded, settings.line);
-        let withheld = commons.interfaces.iter().filter(|it| !settings.grants.interfaces.contains(it));
+        let withheld =
+            commons.interfaces.iter().filter(|it| !settings.grants.interfaces.contains(it));
         check_imports(&loaded.code, withheld).map_err(at_table)?;
         self.check_scope(&loaded, generation).await.map_err(at_table)?;
 

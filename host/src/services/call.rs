@@ -37,7 +37,11 @@ pub trait Errand: Send + 'static {
         access.has_all_of(binding)
     }
 
-    fn run(self, run: &Run, instance: &mut Instance) -> impl Future<Output = Result<Self::Answer, CallError>> + Send;
+    fn run(
+        self,
+        run: &Run,
+        instance: &mut Instance,
+    ) -> impl Future<Output = Result<Self::Answer, CallError>> + Send;
 }
 
 /// Dropping the future cancels the call.
@@ -97,9 +101,11 @@ async fn admit(
         match attempt.await {
             Err(_) if service.standing.retired.is_cancelled() => {
                 let unavailable = |reason| CallError::new(CallErrorKind::Unavailable, reason);
-                let removed = || unavailable("its binding was removed, and the call did not run".into());
+                let removed =
+                    || unavailable("its binding was removed, and the call did not run".into());
                 let successor = service.standing.successor.get().ok_or_else(removed)?.clone();
-                *service = Box::pin(successor.discover()).await.map_err(|it| unavailable(it.reason))?;
+                *service =
+                    Box::pin(successor.discover()).await.map_err(|it| unavailable(it.reason))?;
             }
             outcome => return outcome,
         }
@@ -107,7 +113,8 @@ async fn admit(
 }
 
 fn authorize(service: &Service, caller: &Caller, errand: &impl Errand) -> Result<(), CallError> {
-    if !errand.is_allowed(&service.commons.clients.access(&caller.client), service.settings.name()) {
+    if !errand.is_allowed(&service.commons.clients.access(&caller.client), service.settings.name())
+    {
         return Err(CallError::new(CallErrorKind::Unknown, "this client may not use it"));
     }
     Ok(())

@@ -53,7 +53,9 @@ impl Clients {
     pub fn access(&self, client: &str) -> Access {
         match client {
             OPERATOR | STDIO => Access::Operator,
-            name => Access::Named(self.0.read().get(name).map(|it| it.methods.clone()).unwrap_or_default()),
+            name => Access::Named(
+                self.0.read().get(name).map(|it| it.methods.clone()).unwrap_or_default(),
+            ),
         }
     }
 }

@@ -33,7 +33,9 @@ impl Commons {
     }
 
     pub async fn load(&self, component: &Component) -> Result<Arc<Loaded>, Setback> {
-        component.load(&self.runtime, &self.interfaces, || self.home.cache().join("identities")).await
+        component
+            .load(&self.runtime, &self.interfaces, || self.home.cache().join("identities"))
+            .await
     }
 }
 
@@ -55,7 +57,8 @@ impl Generation {
         let share = |(source, users): (&Source, Vec<&Settings>)| {
             let limits = users.iter().map(|it| it.limits).reduce(Limits::shared_with);
             let interfaces = users.iter().flat_map(|it| it.grants.interfaces.clone()).collect();
-            let fresh = || Arc::new(Component::new(source.clone(), limits.unwrap_or_default(), interfaces));
+            let fresh =
+                || Arc::new(Component::new(source.clone(), limits.unwrap_or_default(), interfaces));
             let names = users.iter().map(|it| it.name().to_owned()).collect();
             (source.clone(), (reuse(source).unwrap_or_else(fresh), names))
         };

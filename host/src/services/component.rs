@@ -7,8 +7,8 @@ use super::identity::Identity;
 use super::memo::Memo;
 use super::status::Level;
 use crate::capabilities::{Boundary, Limits};
-use crate::sandbox::{Code, Instance, Runtime, Source};
 use crate::os;
+use crate::sandbox::{Code, Instance, Runtime, Source};
 use crate::task::{self, Once};
 
 /// Why a binding got no further than a level.
@@ -20,7 +20,7 @@ pub struct Setback {
 
 pub struct Component {
     pub source: Source,
-    
+
     /// For compiling it and reading its identity: the most that any of its bindings allows.
     limits: Limits,
     /// The embedding program's interfaces that any of its bindings was granted.
@@ -48,8 +48,12 @@ impl Component {
         memos: impl FnOnce() -> PathBuf,
     ) -> Result<Arc<Loaded>, Setback> {
         self.mark.get_or_init(|| self.current_mark());
-        let withheld = || added_interfaces.iter().filter(|it| !self.interfaces.contains(it)).cloned().collect();
-        self.loaded.get(|| load(runtime.clone(), self.source.clone(), self.limits, withheld(), memos())).await
+        let withheld = || {
+            added_interfaces.iter().filter(|it| !self.interfaces.contains(it)).cloned().collect()
+        };
+        self.loaded
+            .get(|| load(runtime.clone(), self.source.clone(), self.limits, withheld(), memos()))
+            .await
     }
 
     fn current_mark(&self) -> Option<String> {
@@ -93,8 +97,12 @@ async fn load(
     Ok(Arc::new(Loaded { code, identity }))
 }
 
-pub fn check_imports<'a>(code: &Code, withheld: impl IntoIterator<Item = &'a String>) -> Result<(), String> {
-    let is_imported = |name: &&String| code.interfaces().0.iter().any(|it| it.split('@').next() == Some(name));
+pub fn check_imports<'a>(
+    code: &Code,
+    withheld: impl IntoIterator<Item = &'a String>,
+) -> Result<(), String> {
+    let is_imported =
+        |name: &&String| code.interfaces().0.iter().any(|it| it.split('@').next() == Some(name));
     withheld.into_iter().find(is_imported).map_or(Ok(()), |name| {
         Err(format!(r#"it imports {name}; to allow that, add interfaces = ["{name}"]"#))
     })
@@ -115,5 +123,9 @@ async fn ask(code: &Arc<Code>, limits: Limits) -> Result<Identity, String> {
     let declared = async { Instance::new(code, &boundary).await?.identity().await };
     let declared = declared.await.map_err(|fault| fault.to_string())?;
     let identity: Identity = task::blocking(|| declared.try_into()).await?;
-    Ok(Identity { is_plain: code.is_plain(), has_pages: identity.has_pages || code.has_handler(), ..identity })
+    Ok(Identity {
+        is_plain: code.is_plain(),
+        has_pages: identity.has_pages || code.has_handler(),
+        ..identity
+    })
 }

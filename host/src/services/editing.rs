@@ -26,7 +26,8 @@ impl Config {
     /// # Ok::<(), paddock::ConfigError>(())
     /// ```
     pub fn with_binding(&self, name: &str, table: impl Serialize) -> Result<Self, ConfigError> {
-        let table = toml::Value::try_from(table).map_err(|error| self.mistake(format!("bindings.{name}: {error}")))?;
+        let table = toml::Value::try_from(table)
+            .map_err(|error| self.mistake(format!("bindings.{name}: {error}")))?;
         self.edit_bindings(|bindings| drop(bindings.insert(name.into(), table)))
     }
 
@@ -38,7 +39,8 @@ impl Config {
     fn edit_bindings(&self, edit: impl FnOnce(&mut toml::Table)) -> Result<Self, ConfigError> {
         let mut top: toml::Table = self.text.parse().map_err(|it| self.mistake(it))?;
         let key = top.keys().find(|it| it.eq_ignore_ascii_case("bindings")).cloned();
-        let bindings = top.entry(key.unwrap_or("bindings".into())).or_insert(toml::Table::new());
+        let bindings =
+            top.entry(key.unwrap_or("bindings".into())).or_insert(toml::Table::new().into());
         bindings.as_table_mut().map(edit);
         Self::parse(&toml::to_string(&top).map_err(|it| self.mistake(it))?, self.path())
     }
@@ -53,7 +55,8 @@ impl Config {
         let own: HashMap<_, _> = self.bindings.iter().map(|it| (it.name(), it)).collect();
         let has_bindings = other.bindings.iter().all(|new| {
             own.get(new.name()).is_some_and(|old| {
-                (&old.source, &old.profile.key) == (&new.source, &new.profile.key) && old.grants.covers(&new.grants)
+                (&old.source, &old.profile.key) == (&new.source, &new.profile.key)
+                    && old.grants.covers(&new.grants)
             })
         });
         let has_clients = other.clients.iter().all(|(name, new)| {

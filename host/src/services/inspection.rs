@@ -59,7 +59,9 @@ pub struct MethodSummary {
 
 impl Inspector {
     pub fn new(home: &Home, compiler: Compiler) -> Result<Self, super::HostError> {
-        Ok(Self { runtime: Arc::new(Runtime::new(home, compiler, |_| Ok(())).map_err(super::HostError)?) })
+        Ok(Self {
+            runtime: Arc::new(Runtime::new(home, compiler, |_| Ok(())).map_err(super::HostError)?),
+        })
     }
 
     pub fn loading(&self) -> watch::Receiver<Vec<Loading>> {

@@ -55,15 +55,20 @@ impl Method {
             description: declared.description.clone(),
             input,
             output,
-            tool: None, mark: 0 };
+            tool: None,
+            mark: 0,
+        };
         if identity.is_plain || names::is_projected(&method.name) {
             let mut tool = method.project(&declared, identity, settings);
             tool.title = extra("title");
             if settings.profile.is_bare {
                 tool.name = extra("alias").unwrap_or(declared.name).into();
                 if !names::is_bare_name(&tool.name) {
-                    return Err("without a prefix, a tool's name is up to 64 ASCII letters, digits, \
-                        `_` and `-`, and has no `_To` and a capital".into());
+                    return Err(
+                        "without a prefix, a tool's name is up to 64 ASCII letters, digits, \
+                        `_` and `-`, and has no `_To` and a capital"
+                            .into(),
+                    );
                 }
             }
             (method.mark, method.tool) = (crate::text::mark(&tool), Some(tool));

@@ -22,7 +22,12 @@ impl Default for Metrics {
         // From 25 µs to 26 s.
         let histogram = || Histogram::new(exponential_buckets(25e-6, 4.0, 11));
         let durations = Family::new_with_constructor(histogram as fn() -> Histogram);
-        Self { running: Gauge::default(), calls: Family::default(), denials: Family::default(), durations }
+        Self {
+            running: Gauge::default(),
+            calls: Family::default(),
+            denials: Family::default(),
+            durations,
+        }
     }
 }
 
@@ -47,9 +52,17 @@ impl Metrics {
     }
 
     pub fn register(&self, registry: &mut Registry) {
-        registry.register("calls_running", "Calls that are running or waiting", self.running.clone());
+        registry.register(
+            "calls_running",
+            "Calls that are running or waiting",
+            self.running.clone(),
+        );
         registry.register("calls", "Calls that have ended", self.calls.clone());
-        registry.register("denials", "What bindings tried and were not granted", self.denials.clone());
+        registry.register(
+            "denials",
+            "What bindings tried and were not granted",
+            self.denials.clone(),
+        );
         let help = "How long calls took, with their wait for a turn";
         registry.register("call_duration_seconds", help, self.durations.clone());
     }

@@ -33,7 +33,11 @@ fn public_name(binding: &Profile, name: &str) -> String {
 
 /// The service's own name for a prompt, if it could be this binding's.
 pub fn own_name<'a>(binding: &Profile, public: &'a str) -> Option<&'a str> {
-    if binding.is_bare { Some(public) } else { public.strip_prefix(&binding.name)?.strip_prefix('_') }
+    if binding.is_bare {
+        Some(public)
+    } else {
+        public.strip_prefix(&binding.name)?.strip_prefix('_')
+    }
 }
 
 impl Offers {
@@ -47,7 +51,11 @@ impl Offers {
             });
             sound.take(MOST_ENTRIES).collect()
         }
-        Self { resources: entries(resources), templates: entries(templates), prompts: entries(prompts) }
+        Self {
+            resources: entries(resources),
+            templates: entries(templates),
+            prompts: entries(prompts),
+        }
     }
 
     pub fn prompt(&self, name: &str) -> Option<&Prompt> {

@@ -48,7 +48,14 @@ pub struct HostLimits {
 
 impl Default for HostLimits {
     fn default() -> Self {
-        Self { sessions: 1000, session_idle: Duration::from_secs(30 * 60), connections: 1024, body: 32 << 20, audit: 64 << 20, bindings: Limits::default() }
+        Self {
+            sessions: 1000,
+            session_idle: Duration::from_secs(30 * 60),
+            connections: 1024,
+            body: 32 << 20,
+            audit: 64 << 20,
+            bindings: Limits::default(),
+        }
     }
 }
 
@@ -59,8 +66,12 @@ impl HostLimits {
             sessions: table
                 .optional("sessions", |it| it.count(1_000_000))
                 .unwrap_or(defaults.sessions),
-            session_idle: table.optional("session-idle", Item::duration).unwrap_or(defaults.session_idle),
-            connections: table.optional("connections", |it| it.count(1_000_000)).unwrap_or(defaults.connections),
+            session_idle: table
+                .optional("session-idle", Item::duration)
+                .unwrap_or(defaults.session_idle),
+            connections: table
+                .optional("connections", |it| it.count(1_000_000))
+                .unwrap_or(defaults.connections),
             body: table.optional("body", Item::size).unwrap_or(defaults.body),
             audit: table.optional("audit", Item::size).unwrap_or(defaults.audit),
             bindings: defaults.bindings.read(table),
@@ -100,14 +111,27 @@ impl Config {
             let limits = top.or_default("limits", |item| item.table(HostLimits::read));
             let bindings: Vec<_> =
                 top.or_default("bindings", |item| read_bindings(item, limits.bindings));
-            let (id, clients) = (top.optional("id", read_key), top.or_default("clients", clients::read));
-            let hosts = top.or_default("http", |it| it.table(|it| it.or_default("hosts", |it| it.list(read_host))));
+            let (id, clients) =
+                (top.optional("id", read_key), top.or_default("clients", clients::read));
+            let hosts = top.or_default("http", |it| {
+                it.table(|it| it.or_default("hosts", |it| it.list(read_host)))
+            });
             (id, bindings, limits, clients, hosts)
         })?;
         let id = id.unwrap_or_else(|| format!("path.{}", &path_digest(&path)[..16]));
         let reserved = bindings.iter().flat_map(|it| it.grants.steering_secrets());
         let reserved_secrets = Arc::new(reserved.map(|name| name.to_lowercase()).collect());
-        Ok(Self { reserved_secrets, path, text: toml.into(), digest: text::digest(toml), id, bindings: bindings.into(), limits, clients, hosts })
+        Ok(Self {
+            reserved_secrets,
+            path,
+            text: toml.into(),
+            digest: text::digest(toml),
+            id,
+            bindings: bindings.into(),
+            limits,
+            clients,
+            hosts,
+        })
     }
 
     /// Where the file is.
@@ -206,7 +230,8 @@ impl Settings {
         let limits = table.optional("limits", |item| item.table(|table| defaults.read(table)));
 
         let whole = table.item();
-        let profile = Profile::new(name.into(), key, entries.into_iter().flatten().collect(), is_bare);
+        let profile =
+            Profile::new(name.into(), key, entries.into_iter().flatten().collect(), is_bare);
         Some(Self {
             profile: Arc::new(profile),
             source: source?,

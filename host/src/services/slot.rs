@@ -115,16 +115,26 @@ impl Slot {
                 let places = most.min(1 + shed() / BYTES_PER_PLACE) as u32;
                 let full = |_| Exceeded::count("queue", most, "waiting calls");
                 let _places = self.queue.try_acquire_many(places).map_err(full)?;
-                self.retired.run_until_cancelled(self.permits.clone().acquire_owned()).await.and_then(Result::ok)
+                self.retired
+                    .run_until_cancelled(self.permits.clone().acquire_owned())
+                    .await
+                    .and_then(Result::ok)
             }
         };
-        permit.filter(|_| !self.closing.is_cancelled() && !self.retired.is_cancelled()).ok_or_else(Self::stopped)
+        permit
+            .filter(|_| !self.closing.is_cancelled() && !self.retired.is_cancelled())
+            .ok_or_else(Self::stopped)
     }
 
     /// Initializing and listing serve every caller, so only the slot's end cancels them.
     pub fn housekeeping(&self, caller: &Arc<Caller>) -> Terms {
         let cancel = Some(self.closing.clone());
-        Terms { caller: Some(caller.clone()), line: None, cancel, grace: Some(Duration::from_millis(100)) }
+        Terms {
+            caller: Some(caller.clone()),
+            line: None,
+            cancel,
+            grace: Some(Duration::from_millis(100)),
+        }
     }
 
     pub fn stopped() -> CallError {

@@ -41,7 +41,8 @@ impl Standing {
 
     fn change(&self, catalog: &Catalog, change: impl FnOnce(&mut Listing)) {
         let listing = &mut *self.listing.lock();
-        let listed = |it: &Listing| it.offer.as_ref().filter(|_| it.is_in_use).map(|it| it.1.clone());
+        let listed =
+            |it: &Listing| it.offer.as_ref().filter(|_| it.is_in_use).map(|it| it.1.clone());
         let before = listed(listing);
         change(listing);
         if let Some((service, _)) = &listing.offer {

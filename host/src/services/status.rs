@@ -133,7 +133,8 @@ impl Binding {
         let mut mistakes = self.tenant.obstacles();
         if let Some(service) = self.service() {
             mistakes.extend(settings.grants.unmet(&service.identity().needs, self.name()));
-            mistakes.extend(service.surface().tools().filter_map(|it| catalog.collision(&it.1.name)));
+            mistakes
+                .extend(service.surface().tools().filter_map(|it| catalog.collision(&it.1.name)));
         }
         let setback = self.discovered().and_then(|it| Some(it.as_ref().err()?.reason.clone()));
         let placed = mistakes.iter().map(|mistake| settings.at_line(settings.line, mistake));
@@ -166,7 +167,8 @@ impl Binding {
     }
 
     pub(super) fn status(&self, own: &Arc<Caller>, sessions: &[Arc<Caller>]) -> BindingStatus {
-        let (Reached { level, initialization, failure }, service) = (self.reached(own), self.service());
+        let (Reached { level, initialization, failure }, service) =
+            (self.reached(own), self.service());
         let (tools, unprojected) = service.map(|it| it.projection()).unwrap_or_default();
         let offers = &service.map(|it| it.surface()).unwrap_or_default().offers;
         let session = |caller: &Arc<Caller>| SessionStatus {
@@ -184,7 +186,9 @@ impl Binding {
             level,
             initialization,
             sessions: sessions.iter().map(session).collect(),
-            error: failure.or_else(|| self.mistakes().into_iter().next()).or_else(|| service?.last_error()),
+            error: failure
+                .or_else(|| self.mistakes().into_iter().next())
+                .or_else(|| service?.last_error()),
             warnings: warnings.chain(self.tenant.warnings()).collect(),
             service: service.map(|it| it.status()),
             tools,

@@ -31,7 +31,12 @@ impl Config {
 
     /// The last calls and denials that are recorded for this config, or for one of its bindings,
     /// oldest first.
-    pub fn audit_trail(&self, home: &Home, binding: Option<&str>, last: usize) -> io::Result<Vec<serde_json::Value>> {
+    pub fn audit_trail(
+        &self,
+        home: &Home,
+        binding: Option<&str>,
+        last: usize,
+    ) -> io::Result<Vec<serde_json::Value>> {
         super::audit::read(&self.data(home), binding, last)
     }
 

@@ -75,10 +75,11 @@ impl Declaration {
         }
         let instructions =
             text::clip(instructions.map_err(|it| failed(&it))?.trim(), LONGEST_INSTRUCTIONS);
-        
+
         let mut lists = <[String; 3]>::default();
         let (resources, prompts) = (identity.offers_resources, identity.offers_prompts);
-        let offered = [(List::Resources, resources), (List::Templates, resources), (List::Prompts, prompts)];
+        let offered =
+            [(List::Resources, resources), (List::Templates, resources), (List::Prompts, prompts)];
         for ((list, _), json) in offered.into_iter().zip(&mut lists).filter(|it| it.0.1) {
             let listed = instance.list(terms.clone(), list).await;
             conduct.absorb(instance.last_call().take_conduct());
@@ -88,7 +89,8 @@ impl Declaration {
                 conduct.warnings.push(format!("cannot list its resources or prompts: {reason}"));
                 String::new()
             });
-            Exceeded::check_size("result", json.len(), tenant.limits.result).map_err(|it| failed(&it))?;
+            Exceeded::check_size("result", json.len(), tenant.limits.result)
+                .map_err(|it| failed(&it))?;
         }
         Ok(Self { methods, instructions, lists, initialized })
     }

@@ -44,7 +44,10 @@ impl Sender {
 }
 
 impl Response {
-    pub async fn collect(response: http::Response<WasiBody>, largest: usize) -> Result<Self, Error> {
+    pub async fn collect(
+        response: http::Response<WasiBody>,
+        largest: usize,
+    ) -> Result<Self, Error> {
         let ((head, mut pieces), mut body) = (response.into_parts(), Vec::new());
         while let Some(frame) = pieces.frame().await {
             body.extend_from_slice(frame.map_err(describe)?.data_ref().map_or(&[], |it| it));
@@ -52,8 +55,9 @@ impl Response {
                 .map_err(|it| Error::new(Failed, format!("the response is too large: {it}")))?;
         }
         let headers = head.headers.iter().filter(|it| !DEFAULT_FORBIDDEN_HEADERS.contains(it.0));
-        let headers = headers
-            .map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_ref()).into()));
+        let headers = headers.map(|(name, value)| {
+            (name.to_string(), String::from_utf8_lossy(value.as_ref()).into())
+        });
         Ok(Self { status: head.status.as_u16(), headers: headers.collect(), body, extra: None })
     }
 }

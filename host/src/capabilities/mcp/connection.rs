@@ -52,7 +52,14 @@ impl Connection {
     /// ignore `server/discover` or exit on it.
     pub async fn open(grant: &Grant, handler: &Handler) -> Result<Self, String> {
         let deadline = Instant::now() + grant.timeout;
-        let attempt = |mode| Self::handshake(grant, Handler { underway: Arc::default(), ..handler.clone() }, mode, deadline);
+        let attempt = |mode| {
+            Self::handshake(
+                grant,
+                Handler { underway: Arc::default(), ..handler.clone() },
+                mode,
+                deadline,
+            )
+        };
         let connection = match attempt(ClientLifecycleMode::Initialize).await {
             Err(first) if first.answered && !grant.stream => {
                 let preferred_versions = vec![ProtocolVersion::LATEST];
@@ -120,15 +127,16 @@ impl Connection {
         let offered = self.client.peer_info().map(|it| it.capabilities.clone()).unwrap_or_default();
         let mut filter = SubscriptionFilter::default();
         filter.tools_list_changed = offered.tools.and_then(|it| it.list_changed).filter(|it| *it);
-        filter.resources_list_changed = offered.resources.and_then(|it| it.list_changed).filter(|it| *it);
-        filter.prompts_list_changed = offered.prompts.and_then(|it| it.list_changed).filter(|it| *it);
+        filter.resources_list_changed =
+            offered.resources.and_then(|it| it.list_changed).filter(|it| *it);
+        filter.prompts_list_changed =
+            offered.prompts.and_then(|it| it.list_changed).filter(|it| *it);
         if self.has_handshake() || filter == SubscriptionFilter::default() {
             return;
         }
         let peer = self.client.peer().clone();
         let on_change = self.client.service().on_lists_changed.clone();
         tokio::spawn(async move {
-            
             let Ok(mut changes) = peer.listen(filter).await else { return };
             while let Ok(Some(_)) = changes.next().await {
                 on_change();

@@ -72,7 +72,8 @@ impl Drop for Sent<'_> {
         strays.retain(|_, since| since.elapsed() <= STRAY_LIFE);
         strays.insert(session_of(&call), Instant::now());
         if let Ok(runtime) = tokio::runtime::Handle::try_current() {
-            let (peer, notice) = (self.peer.clone(), CancelledNotificationParam::new(Some(self.id.clone()), None));
+            let (peer, notice) =
+                (self.peer.clone(), CancelledNotificationParam::new(Some(self.id.clone()), None));
             runtime.spawn(async move { peer.notify_cancelled(notice).await });
         }
     }
@@ -98,9 +99,14 @@ impl Connection {
         Err(ServiceError::InputRequiredRoundsExceeded { max_rounds: DEFAULT_MRTR_MAX_ROUNDS })
     }
 
-    async fn send(&self, call: &Arc<Call>, request: ClientRequest) -> Result<ServerResult, ServiceError> {
+    async fn send(
+        &self,
+        call: &Arc<Call>,
+        request: ClientRequest,
+    ) -> Result<ServerResult, ServiceError> {
         let (peer, underway) = (self.client.peer(), &*self.client.service().underway);
-        let handle = peer.send_request_with_option(request, PeerRequestOptions::no_options()).await?;
+        let handle =
+            peer.send_request_with_option(request, PeerRequestOptions::no_options()).await?;
         let entry = (handle.progress_token.clone(), call.clone());
         underway.0.lock().live.insert(handle.id.clone(), entry);
         let mut sent = Sent { underway, peer, id: handle.id.clone(), is_answered: false };
@@ -109,7 +115,11 @@ impl Connection {
         result
     }
 
-    async fn answer(&self, call: &Call, asked: InputRequiredResult) -> Result<Option<InputResponses>, ServiceError> {
+    async fn answer(
+        &self,
+        call: &Call,
+        asked: InputRequiredResult,
+    ) -> Result<Option<InputResponses>, ServiceError> {
         let Some(requests) = asked.input_requests.filter(|it| !it.is_empty()) else {
             // It is only busy, and wants to be asked again.
             tokio::time::sleep(Duration::from_millis(100)).await;
@@ -118,7 +128,9 @@ impl Connection {
         let mut answers = InputResponses::new();
         for (name, request) in requests {
             let answer = match request {
-                InputRequest::Elicitation(it) => json!(relay_question(Some(call), &name, it.params).await),
+                InputRequest::Elicitation(it) => {
+                    json!(relay_question(Some(call), &name, it.params).await)
+                }
                 InputRequest::ListRoots(_) => json!(self.client.service().roots()),
                 _ => {
                     let reason = "it asked for a model's answer, which Paddock does not offer";

@@ -103,7 +103,9 @@ impl Grant {
     }
 
     pub fn covers(&self, other: &Self) -> bool {
-        let has_all = |own: &Vec<_>| other.tools.as_ref().is_some_and(|all| all.iter().all(|it| own.contains(it)));
+        let has_all = |own: &Vec<_>| {
+            other.tools.as_ref().is_some_and(|all| all.iter().all(|it| own.contains(it)))
+        };
         self.is_same_server(other) && self.tools.as_ref().is_none_or(has_all)
     }
 

@@ -37,8 +37,13 @@ impl Handler {
 }
 
 /// Only a form is passed on: a URL would send the person wherever the upstream likes.
-pub async fn relay_question(call: Option<&Call>, name: &str, asked: ElicitRequestParams) -> ElicitResult {
-    let (Some(call), ElicitRequestParams::FormElicitationParams { message, requested_schema, .. }) = (call, asked)
+pub async fn relay_question(
+    call: Option<&Call>,
+    name: &str,
+    asked: ElicitRequestParams,
+) -> ElicitResult {
+    let (Some(call), ElicitRequestParams::FormElicitationParams { message, requested_schema, .. }) =
+        (call, asked)
     else {
         return ElicitResult::new(ElicitationAction::Decline);
     };
@@ -51,14 +56,18 @@ pub async fn relay_question(call: Option<&Call>, name: &str, asked: ElicitReques
 
 impl ClientHandler for Handler {
     fn get_info(&self) -> ClientConfig {
-        let mut capabilities = ClientCapabilities::builder().enable_elicitation().enable_roots().build();
+        let mut capabilities =
+            ClientCapabilities::builder().enable_elicitation().enable_roots().build();
         // Some servers take an empty list of roots as a withdrawal of their own arguments.
         capabilities.roots.take_if(|_| self.tenant.grants.fs.is_empty());
         ClientConfig::new(capabilities, Implementation::new("paddock", env!("CARGO_PKG_VERSION")))
             .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
     }
 
-    async fn list_roots(&self, _: RequestContext<RoleClient>) -> Result<ListRootsResult, ErrorData> {
+    async fn list_roots(
+        &self,
+        _: RequestContext<RoleClient>,
+    ) -> Result<ListRootsResult, ErrorData> {
         Ok(self.roots())
     }
 
@@ -72,7 +81,8 @@ impl ClientHandler for Handler {
             _ => None,
         };
         let call = self.underway.asker(request);
-        let answer = context.ct.run_until_cancelled(relay_question(call.as_deref(), "question", asked));
+        let answer =
+            context.ct.run_until_cancelled(relay_question(call.as_deref(), "question", asked));
         Ok(answer.await.unwrap_or(ElicitResult::new(ElicitationAction::Cancel)))
     }
 

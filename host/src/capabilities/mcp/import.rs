@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResult, ClientRequest, Request, ServerResult, ErrorCode, GetPromptRequestParams, JsonObject, ReadResourceRequestParams,
+    CallToolRequestParams, CallToolResult, ClientRequest, ErrorCode, GetPromptRequestParams,
+    JsonObject, ReadResourceRequestParams, Request, ServerResult,
 };
 use rmcp::service::{MergedList, ServiceError};
 
@@ -36,7 +37,9 @@ impl Import {
     }
 
     fn is_kept(&self, own: &Grant, allows: impl Fn(&Grant) -> bool) -> bool {
-        self.call.tenant.still(|later| later.mcp.iter().any(|it| it.is_same_server(own) && allows(it)))
+        self.call
+            .tenant
+            .still(|later| later.mcp.iter().any(|it| it.is_same_server(own) && allows(it)))
     }
 
     /// Every answer reaches the guest through here.
@@ -162,7 +165,9 @@ impl Host for Import {
             match it.converse(own, round!(CallToolRequest, params)).await? {
                 ServerResult::CallToolResult(result) => Ok(result),
                 // What a result with no content is read as.
-                ServerResult::EmptyResult(_) | ServerResult::TaskAckResult(_) => Ok(CallToolResult::default()),
+                ServerResult::EmptyResult(_) | ServerResult::TaskAckResult(_) => {
+                    Ok(CallToolResult::default())
+                }
                 _ => Err(ServiceError::UnexpectedResponse),
             }
         };

@@ -33,8 +33,11 @@ pub struct Upstreams(Vec<Upstream>);
 
 impl Upstreams {
     pub fn new(tenant: &Arc<Tenant>, on_lists_changed: &OnListsChanged) -> Self {
-        let handler =
-            Handler { tenant: tenant.clone(), on_lists_changed: on_lists_changed.clone(), underway: Arc::default() };
+        let handler = Handler {
+            tenant: tenant.clone(),
+            on_lists_changed: on_lists_changed.clone(),
+            underway: Arc::default(),
+        };
         Self(
             tenant.grants.mcp.iter().map(|it| Upstream::new(it.clone(), handler.clone())).collect(),
         )

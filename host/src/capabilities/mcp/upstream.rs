@@ -68,7 +68,11 @@ impl Upstream {
     /// Runs one request under the upstream's timeout. Dropping it tells the upstream to cancel.
     ///
     /// It is sent a second time, on a new connection, only if the first is known not to have run.
-    pub async fn request<T, F>(&self, call: &Call, send: impl Fn(Arc<Connection>) -> F) -> Result<T, Error>
+    pub async fn request<T, F>(
+        &self,
+        call: &Call,
+        send: impl Fn(Arc<Connection>) -> F,
+    ) -> Result<T, Error>
     where
         F: Future<Output = Result<T, ServiceError>>,
     {

@@ -35,7 +35,9 @@ pub fn attach(
         }
         is_confidant = true;
         let value = tenant.vault.value(&secret.source)?;
-        if secret.send_to.iter().any(|prefix| prefix.reach(&asked).is_some()) && tenant.still(|grants| grants.has_secret(secret)) {
+        if secret.send_to.iter().any(|prefix| prefix.reach(&asked).is_some())
+            && tenant.still(|grants| grants.has_secret(secret))
+        {
             place(tenant, secret, &value, url, headers)?;
         }
     }

@@ -55,7 +55,9 @@ impl secrets::Host for Import {
     fn reveal(&mut self, name: String) -> Result<String, Error> {
         let tenant = &self.0.tenant;
         let secret = tenant.grants.secrets.iter().find(|secret| secret.name == name);
-        if let Some(secret) = secret.filter(|it| it.reveal && tenant.still(|grants| grants.has_secret(it))) {
+        if let Some(secret) =
+            secret.filter(|it| it.reveal && tenant.still(|grants| grants.has_secret(it)))
+        {
             return tenant
                 .vault
                 .value(&secret.source)

@@ -58,7 +58,13 @@ impl Gate {
             Auth::Open => Some(None),
         };
         let is_open = matches!(auth, Auth::Open);
-        let gate = Arc::new(Self { host: host.clone(), tokens: host.tokens(), is_open, fixed, stays: Mutex::default() });
+        let gate = Arc::new(Self {
+            host: host.clone(),
+            tokens: host.tokens(),
+            is_open,
+            fixed,
+            stays: Mutex::default(),
+        });
         tokio::spawn(Self::sweep(Arc::downgrade(&gate), host.events().listen()));
         gate
     }
@@ -75,7 +81,9 @@ impl Gate {
         let (claimant, digest) = (token.and_then(Tokens::claimant), token.map(text::digest));
         match claimant.unwrap_or(OPERATOR) {
             OPERATOR if self.is_open => Ok(self.stay(OPERATOR, None)),
-            _ if token.is_none_or(str::is_empty) => Err(Problem::unauthorized("send the header `Authorization: Bearer TOKEN`")),
+            _ if token.is_none_or(str::is_empty) => {
+                Err(Problem::unauthorized("send the header `Authorization: Bearer TOKEN`"))
+            }
             client if self.digest(client) == digest => Ok(self.stay(client, digest)),
             _ => Err(Problem::unauthorized("this token is wrong, or was replaced or revoked")),
         }
@@ -107,7 +115,8 @@ impl Gate {
             && let Some(gate) = gate.upgrade()
         {
             if event.is_err() || event.is_ok_and(|it| matches!(*it, Event::Reload { .. })) {
-                let is_stale = |_: &String, stay: &mut Arc<Stay>| stay.digest != gate.digest(&stay.client);
+                let is_stale =
+                    |_: &String, stay: &mut Arc<Stay>| stay.digest != gate.digest(&stay.client);
                 gate.stays.lock().extract_if(is_stale).for_each(|(_, stay)| gate.end(&stay));
             }
         }
@@ -146,8 +155,11 @@ impl FromRequestParts<Shared> for Visitor {
     async fn from_request_parts(request: &mut Parts, front: &Shared) -> Result<Self, Problem> {
         let stay = front.gate.admit(bearer(&request.headers))?;
         let key = request.headers.get(SESSION_HEADER).map(|key| {
-            let is_fit = |it: &&str| (1..=128).contains(&it.len()) && it.bytes().all(|c| c.is_ascii_graphic());
-            let unfit = || Problem::invalid("`Paddock-Session` is 1 to 128 visible ASCII characters");
+            let is_fit = |it: &&str| {
+                (1..=128).contains(&it.len()) && it.bytes().all(|c| c.is_ascii_graphic())
+            };
+            let unfit =
+                || Problem::invalid("`Paddock-Session` is 1 to 128 visible ASCII characters");
             key.to_str().ok().filter(is_fit).ok_or_else(unfit)
         });
         Self::new(&front.host, stay, key.transpose()?)

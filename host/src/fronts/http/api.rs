@@ -50,7 +50,11 @@ async fn service(visitor: Visitor, Path(binding): Path<String>) -> Answer {
     visitor.session.describe(&binding).await.map(Json).ok_or_else(|| Problem::unknown("binding"))
 }
 
-async fn control(State(front): State<Shared>, _: Operator, Path((name, order)): Path<(String, String)>) -> Answer {
+async fn control(
+    State(front): State<Shared>,
+    _: Operator,
+    Path((name, order)): Path<(String, String)>,
+) -> Answer {
     let (host, binding) = (front.host.clone(), name.clone());
     let carry_out = async move {
         match order.as_str() {
@@ -65,14 +69,23 @@ async fn control(State(front): State<Shared>, _: Operator, Path((name, order)): 
     Ok(Json(json!(front.host.settled_status(&name).await)))
 }
 
-async fn call(State(front): State<Shared>, visitor: Visitor, Path(tool): Path<String>, body: Body) -> Result<Response, Problem> {
+async fn call(
+    State(front): State<Shared>,
+    visitor: Visitor,
+    Path(tool): Path<String>,
+    body: Body,
+) -> Result<Response, Problem> {
     let body = front.read(body).await?;
-    Ok(call_response(visitor.during_stay(visitor.session.call_named(&tool, body.arguments()?)).await?))
+    Ok(call_response(
+        visitor.during_stay(visitor.session.call_named(&tool, body.arguments()?)).await?,
+    ))
 }
 
 async fn end_session(Visitor { session, .. }: Visitor) -> Answer {
     if session.is_lasting() {
-        return Err(Problem::invalid("the operator's default session lasts; name another with `Paddock-Session`"));
+        return Err(Problem::invalid(
+            "the operator's default session lasts; name another with `Paddock-Session`",
+        ));
     }
     task::unbroken(async move { session.close().await }, || ()).await;
     Ok(Json(json!({})))
@@ -84,14 +97,22 @@ struct Selection {
     last: Option<usize>,
 }
 
-async fn logs(State(front): State<Shared>, _: Operator, selection: Result<Query<Selection>, QueryRejection>) -> Answer {
+async fn logs(
+    State(front): State<Shared>,
+    _: Operator,
+    selection: Result<Query<Selection>, QueryRejection>,
+) -> Answer {
     let Query(Selection { binding, last }) = selection.map_err(Problem::invalid)?;
     let last = last.unwrap_or(100).min(MOST_ENTRIES);
     let entries = task::blocking(move || front.host.audit_trail(binding.as_deref(), last)).await;
-    Ok(Json(entries.map_err(|it| Problem::failed(format!("cannot read the audit trail: {it}")))?.into()))
+    Ok(Json(
+        entries.map_err(|it| Problem::failed(format!("cannot read the audit trail: {it}")))?.into(),
+    ))
 }
 
 async fn reload(State(front): State<Shared>, _: Operator) -> Answer {
-    task::unbroken(async move { front.host.reload().await }, || ()).await.map_err(Problem::invalid)?;
+    task::unbroken(async move { front.host.reload().await }, || ())
+        .await
+        .map_err(Problem::invalid)?;
     Ok(Json(json!({})))
 }

@@ -38,21 +38,33 @@ impl Front {
     pub(super) async fn read(&self, mut body: Body) -> Result<Whole, Problem> {
         let (largest, start) = (self.host.limits().body, Instant::now());
         let check = |size: usize| {
-            let too_large = |it| Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", format!("the body is too large: {it}"));
+            let too_large = |it| {
+                Problem::new(
+                    StatusCode::PAYLOAD_TOO_LARGE,
+                    "too-large",
+                    format!("the body is too large: {it}"),
+                )
+            };
             Exceeded::check_size("body", size, largest).map_err(too_large)
         };
         check(body.size_hint().lower().try_into().unwrap_or(usize::MAX))?;
 
         let (mut bytes, mut units) = (BytesMut::new(), Vec::new());
-        let slow = |_| Problem::new(StatusCode::REQUEST_TIMEOUT, "too-slow", "the body came too slowly");
+        let slow =
+            |_| Problem::new(StatusCode::REQUEST_TIMEOUT, "too-slow", "the body came too slowly");
         let deadline = |size: usize| start + PATIENCE + Duration::from_secs((size / UNIT) as u64);
-        while let Some(frame) = timeout_at(deadline(bytes.len()), body.frame()).await.map_err(slow)? {
-            let frame = frame.map_err(|error| Problem::invalid(format!("the body cannot be read: {error}")))?;
+        while let Some(frame) =
+            timeout_at(deadline(bytes.len()), body.frame()).await.map_err(slow)?
+        {
+            let frame = frame
+                .map_err(|error| Problem::invalid(format!("the body cannot be read: {error}")))?;
             bytes.extend_from_slice(frame.data_ref().map_or(&[], |it| it));
             check(bytes.len())?;
             while units.len() < (bytes.len() / UNIT).min(UNITS_IN_ALL) {
                 let unit = self.bodies.0.clone().try_acquire_owned();
-                units.push(unit.map_err(|_| Problem::busy("too many large requests are under way"))?);
+                units.push(
+                    unit.map_err(|_| Problem::busy("too many large requests are under way"))?,
+                );
             }
         }
         Ok(Whole { bytes: bytes.freeze(), _units: units })
@@ -62,8 +74,14 @@ impl Front {
 impl Whole {
     /// An empty body is no arguments.
     pub fn arguments(&self) -> Result<Map<String, Value>, Problem> {
-        let wrong = |reason: &dyn std::fmt::Display| Problem::invalid(format!("the body must be a JSON object of arguments: {reason}"));
-        match str::from_utf8(&self.bytes).map_err(|it| wrong(&it))?.trim_start_matches('\u{feff}').trim() {
+        let wrong = |reason: &dyn std::fmt::Display| {
+            Problem::invalid(format!("the body must be a JSON object of arguments: {reason}"))
+        };
+        match str::from_utf8(&self.bytes)
+            .map_err(|it| wrong(&it))?
+            .trim_start_matches('\u{feff}')
+            .trim()
+        {
             "" => Ok(Map::new()),
             json if json.starts_with('{') => crate::json::parse(json).map_err(|it| wrong(&it)),
             _ => Err(wrong(&"it does not start with `{`")),

@@ -15,7 +15,8 @@ use crate::capabilities::Event;
 use crate::text;
 
 pub async fn stream(visitor: Visitor) -> impl IntoResponse {
-    let (events, is_operator) = (visitor.session.host().events(), visitor.session.access().is_operator());
+    let (events, is_operator) =
+        (visitor.session.host().events(), visitor.session.access().is_operator());
     let calls = stream::iter(is_operator.then(|| events.listen_to_calls())).flat_map(received);
     let all = stream::select(received(events.listen()), calls);
     let ended = visitor.stay.ended.clone().cancelled_owned();
@@ -30,7 +31,10 @@ pub async fn stream(visitor: Visitor) -> impl IntoResponse {
     // Sent at once, so that a client knows from when it hears everything.
     let opening = stream::iter([sse::Event::default().comment("listening")]);
     let all = opening.chain(lines.map(|line| sse::Event::default().data(line)));
-    ([("x-accel-buffering", "no")], Sse::new(all.map(Ok::<_, Infallible>)).keep_alive(KeepAlive::default()))
+    (
+        [("x-accel-buffering", "no")],
+        Sse::new(all.map(Ok::<_, Infallible>)).keep_alive(KeepAlive::default()),
+    )
 }
 
 /// Each event, or how many were missed.

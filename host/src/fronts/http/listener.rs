@@ -57,10 +57,14 @@ where
         let most = host.limits().connections;
         if Arc::strong_count(&open) <= most {
             let service = TowerToHyperService::new(router());
-            let (connection, place) = (http.serve_connection(TokioIo::new(stream), service), open.clone());
+            let (connection, place) =
+                (http.serve_connection(TokioIo::new(stream), service), open.clone());
             tokio::spawn(async move { drop((connection.await, place)) });
         } else if Arc::strong_count(&refused) <= MOST_REFUSALS {
-            let (refusal, place) = (tokio::time::timeout(Duration::from_secs(1), refuse(stream, most)), refused.clone());
+            let (refusal, place) = (
+                tokio::time::timeout(Duration::from_secs(1), refuse(stream, most)),
+                refused.clone(),
+            );
             tokio::spawn(async move { drop((refusal.await, place)) });
         }
     }

@@ -28,18 +28,28 @@ fn service(host: &Host, stay: &Stay) -> Service {
         .with_cancellation_token(stay.ended.clone());
     let (host, client, parking) = (host.clone(), stay.client.clone(), Arc::<Parking>::default());
     let lookup: Lookup = Arc::new(move |tool| host.client_session(&client, None).ok()?.tool(tool));
-    Service::new(move || Ok(Server::over_http(parking.clone(), lookup.clone())), sessions.into(), config)
+    Service::new(
+        move || Ok(Server::over_http(parking.clone(), lookup.clone())),
+        sessions.into(),
+        config,
+    )
 }
 
-pub async fn serve(State(front): State<Shared>, visitor: Visitor, request: Request) -> Result<Response, Problem> {
+pub async fn serve(
+    State(front): State<Shared>,
+    visitor: Visitor,
+    request: Request,
+) -> Result<Response, Problem> {
     let (mut head, body) = request.into_parts();
     let body = front.read(body).await?;
-    crate::json::check_count(&body.bytes).map_err(|it| Problem::invalid(format!("the body is refused: {it}")))?;
+    crate::json::check_count(&body.bytes)
+        .map_err(|it| Problem::invalid(format!("the body is refused: {it}")))?;
     let visit = Arc::new(Visit { session: visitor.session.clone(), was_busy: false.into() });
     head.extensions.insert(visit.clone());
 
     let service = visitor.stay.mcp.get_or_init(|| service(&front.host, &visitor.stay));
-    let mut response = service.handle(Request::from_parts(head, Full::new(body.bytes.clone()))).await;
+    let mut response =
+        service.handle(Request::from_parts(head, Full::new(body.bytes.clone()))).await;
     if visit.was_busy.load(Ordering::Relaxed) {
         *response.status_mut() = StatusCode::TOO_MANY_REQUESTS;
         response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));

@@ -26,13 +26,18 @@ const ROUTES: [(&str, &str, &str, bool, &str); 12] = [
 pub async fn document(visitor: Visitor, OriginalUri(uri): OriginalUri) -> Json<Value> {
     let is_operator = visitor.session.access().is_operator();
     let fixed = ROUTES.iter().filter(|route| is_operator || !route.3);
-    let fixed = fixed.map(|(method, path, name, _, summary)| (path.to_string(), json!({ *method: route(path, name, summary) })));
+    let fixed = fixed.map(|(method, path, name, _, summary)| {
+        (path.to_string(), json!({ *method: route(path, name, summary) }))
+    });
     let tools = visitor.session.tools().await;
-    let tools = tools.iter().map(|tool| (format!("/api/tools/{}", tool.name), json!({ "post": call(tool) })));
+    let tools = tools
+        .iter()
+        .map(|tool| (format!("/api/tools/{}", tool.name), json!({ "post": call(tool) })));
 
     let text = json!({ "type": "string" });
     let error = json!({ "type": "object", "properties": { "kind": text, "message": text }, "required": ["kind", "message"] });
-    let failure = json!({ "type": "object", "properties": { "error": error }, "required": ["error"] });
+    let failure =
+        json!({ "type": "object", "properties": { "error": error }, "required": ["error"] });
     let session = "Names a session. Without it, the client's default one is used.";
     let prefix = uri.path().strip_suffix("/api/openapi.json").filter(|it| !it.is_empty());
     Json(json!({
@@ -77,12 +82,16 @@ fn route(path: &str, name: &str, summary: &str) -> Value {
             { "name": "binding", "in": "query", "schema": text },
             { "name": "last", "in": "query", "schema": { "type": "integer", "minimum": 0, "default": 100 } },
         ]),
-        _ if path.contains('{') => json!([{ "name": "binding", "in": "path", "required": true, "schema": text }]),
+        _ if path.contains('{') => {
+            json!([{ "name": "binding", "in": "path", "required": true, "schema": text }])
+        }
         _ => json!([]),
     };
     let content = match name {
         "streamEvents" => json!({ "text/event-stream": { "schema": text } }),
-        "listTools" | "listLogs" => as_json(json!({ "type": "array", "items": { "type": "object" } })),
+        "listTools" | "listLogs" => {
+            as_json(json!({ "type": "array", "items": { "type": "object" } }))
+        }
         _ => as_json(json!({ "type": "object" })),
     };
     json!({ "operationId": name, "summary": summary, "tags": ["host"], "parameters": parameters, "responses": responses(content) })

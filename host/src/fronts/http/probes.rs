@@ -18,7 +18,10 @@ pub async fn ready(State(front): State<Shared>) -> impl IntoResponse {
     }
 }
 
-pub async fn metrics(State(front): State<Shared>, _: Operator) -> Result<impl IntoResponse, Problem> {
+pub async fn metrics(
+    State(front): State<Shared>,
+    _: Operator,
+) -> Result<impl IntoResponse, Problem> {
     let (host, mut registry) = (&front.host, Registry::with_prefix("paddock"));
     host.metrics().register(&mut registry);
     let up = Family::<[(&str, String); 1], Gauge>::default();
@@ -32,5 +35,8 @@ pub async fn metrics(State(front): State<Shared>, _: Operator) -> Result<impl In
 
     let mut text = String::new();
     prometheus_client::encoding::text::encode(&mut text, &registry).map_err(Problem::failed)?;
-    Ok(([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text))
+    Ok((
+        [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+        text,
+    ))
 }

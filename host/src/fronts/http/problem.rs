@@ -50,7 +50,8 @@ impl Problem {
     fn with(self, mut body: serde_json::Value) -> Response {
         body["error"] = json!({ "kind": self.kind, "message": self.message });
         let mut response = (self.status, Json(body)).into_response();
-        let mut set = |name, value| response.headers_mut().insert(name, HeaderValue::from_static(value));
+        let mut set =
+            |name, value| response.headers_mut().insert(name, HeaderValue::from_static(value));
         match self.kind {
             "busy" => drop(set(header::RETRY_AFTER, "1")),
             "unauthorized" => drop(set(header::WWW_AUTHENTICATE, "Bearer")),

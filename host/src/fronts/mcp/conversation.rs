@@ -50,7 +50,8 @@ impl Conversation<'_> {
                     let reason = "`requestState` is not this session's, was used, or has expired";
                     ErrorData::invalid_params(reason, None)
                 };
-                let Parked { work, line, form } = self.parking.resume(self.caller, self.subject, &state).ok_or_else(stale)?;
+                let Parked { work, line, form } =
+                    self.parking.resume(self.caller, self.subject, &state).ok_or_else(stale)?;
                 (work, Some(line), Some(form))
             }
             None => {
@@ -121,7 +122,8 @@ impl Conversation<'_> {
 
     async fn ask(&self, mut form: Form) {
         let request = ServerRequest::ElicitRequest(form.request());
-        let sending = self.context.peer.send_request_with_option(request, PeerRequestOptions::no_options());
+        let sending =
+            self.context.peer.send_request_with_option(request, PeerRequestOptions::no_options());
         let Ok(mut asked) = sending.await else { return };
         tokio::select! {
             answer = &mut asked.rx => form.settle(match answer {
@@ -135,7 +137,9 @@ impl Conversation<'_> {
     async fn tell(&self, remark: Remark) {
         let (peer, meta) = (&self.context.peer, &self.context.meta);
         match remark {
-            Remark::Progress { done, total, message } if let Some(token) = meta.get_progress_token() => {
+            Remark::Progress { done, total, message }
+                if let Some(token) = meta.get_progress_token() =>
+            {
                 let mut progress = ProgressNotificationParam::new(token, done);
                 (progress.total, progress.message) = (total, message);
                 let _ = peer.notify_progress(progress).await;

@@ -45,7 +45,11 @@ impl Form {
 
     pub fn request(&self) -> ElicitRequest {
         let (message, requested_schema) = (self.message.clone(), self.fields.clone());
-        ElicitRequest::new(ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema })
+        ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
+            meta: None,
+            message,
+            requested_schema,
+        })
     }
 
     pub async fn settle(self, answer: ElicitResult) {
@@ -60,13 +64,16 @@ impl Form {
         let mut content = content.unwrap_or_else(|| Map::new().into());
         let properties = self.schema.value()["properties"].as_object();
         if let Some((content, properties)) = content.as_object_mut().zip(properties) {
-            for (key, default) in properties.iter().filter_map(|(key, it)| Some((key, it.get("default")?))) {
+            for (key, default) in
+                properties.iter().filter_map(|(key, it)| Some((key, it.get("default")?)))
+            {
                 if !default.is_null() {
                     content.entry(key).or_insert_with(|| default.clone());
                 }
             }
         }
-        let wrong = |refusal| Error::new(ErrorKind::Invalid, format!("the answer is wrong: {refusal}"));
+        let wrong =
+            |refusal| Error::new(ErrorKind::Invalid, format!("the answer is wrong: {refusal}"));
         let content = self.schema.check(content).await.map_err(wrong)?;
         Ok(ElicitResult::new(ElicitationAction::Accept).with_content(content))
     }
@@ -76,7 +83,8 @@ impl Form {
 fn simplify(field: &mut Value) {
     let Some(field) = field.as_object_mut() else { return };
     if let Some(Value::Array(choices)) = field.get("anyOf")
-        && let [Value::Object(only)] = choices.iter().filter(|it| it["type"] != "null").collect::<Vec<_>>()[..]
+        && let [Value::Object(only)] =
+            choices.iter().filter(|it| it["type"] != "null").collect::<Vec<_>>()[..]
     {
         let only = only.clone();
         field.remove("anyOf");
@@ -88,5 +96,7 @@ fn simplify(field: &mut Value) {
     if let Some(Value::Array(choices)) = field.get_mut("enum") {
         choices.retain(|it| !it.is_null());
     }
-    field.retain(|key, it| !it.is_null() && (key != "format" || FORMATS.iter().any(|known| it == known)));
+    field.retain(|key, it| {
+        !it.is_null() && (key != "format" || FORMATS.iter().any(|known| it == known))
+    });
 }

@@ -15,9 +15,9 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
 pub use self::server::Server;
+use self::transport::LineTransport;
 #[cfg(feature = "http")]
 pub use self::{parking::Parking, seat::Visit, server::Lookup, server::tool_result};
-use self::transport::LineTransport;
 use crate::os;
 use crate::services::Session;
 

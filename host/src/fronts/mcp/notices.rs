@@ -41,12 +41,21 @@ impl Interest {
     /// For the lists that it has not asked for.
     pub fn note_the_rest(&self, session: &Session) {
         let marks = session.list_marks();
-        self.known.lock().iter_mut().zip(marks).for_each(|(known, mark)| _ = known.get_or_insert(mark));
+        self.known
+            .lock()
+            .iter_mut()
+            .zip(marks)
+            .for_each(|(known, mark)| _ = known.get_or_insert(mark));
     }
 
     /// Ends with the session.
-    pub async fn announce<F: Future>(&self, session: &Session, send: impl Fn(ServerNotification) -> F) {
-        let (mut changes, mut events) = (session.host().tool_changes(), session.host().events().listen());
+    pub async fn announce<F: Future>(
+        &self,
+        session: &Session,
+        send: impl Fn(ServerNotification) -> F,
+    ) {
+        let (mut changes, mut events) =
+            (session.host().tool_changes(), session.host().events().listen());
         let lists = async {
             loop {
                 for notice in self.changed_lists(session) {
@@ -59,7 +68,9 @@ impl Interest {
         };
         let others = async {
             loop {
-                if let Some(notice) = events.recv().await.ok().and_then(|it| self.notice_of(session, &it)) {
+                if let Some(notice) =
+                    events.recv().await.ok().and_then(|it| self.notice_of(session, &it))
+                {
                     send(notice).await;
                 }
             }
@@ -78,7 +89,9 @@ impl Interest {
             ServerNotification::PromptListChangedNotification(Default::default()),
         ];
         let (marks, known) = (session.list_marks(), &mut *self.known.lock());
-        let is_stale = |(known, mark): (&mut Option<u64>, u64)| known.as_mut().is_some_and(|it| std::mem::replace(it, mark) != mark);
+        let is_stale = |(known, mark): (&mut Option<u64>, u64)| {
+            known.as_mut().is_some_and(|it| std::mem::replace(it, mark) != mark)
+        };
         let stale = known.iter_mut().zip(marks).map(is_stale);
         notices.into_iter().zip(stale).filter(|it| it.1).map(|it| it.0).collect()
     }
@@ -86,13 +99,21 @@ impl Interest {
     fn notice_of(&self, session: &Session, event: &Event) -> Option<ServerNotification> {
         match Some(event).filter(|it| session.may_hear(it))? {
             Event::ResourceUpdated { binding, uri, .. } => {
-                let uri = session.public_uri(binding, uri).filter(|it| self.resources.lock().contains(it))?;
-                Some(ResourceUpdatedNotification::new(ResourceUpdatedNotificationParam::new(uri)).into())
+                let uri = session
+                    .public_uri(binding, uri)
+                    .filter(|it| self.resources.lock().contains(it))?;
+                Some(
+                    ResourceUpdatedNotification::new(ResourceUpdatedNotificationParam::new(uri))
+                        .into(),
+                )
             }
             Event::Emitted { binding, name, data, .. } => {
                 use LoggingLevel::{Debug, Info, Notice};
                 self.log_level.lock().filter(|level| matches!(level, Debug | Info | Notice))?;
-                let line = LoggingMessageNotificationParam::new(Notice, json!({ "event": name, "data": data }));
+                let line = LoggingMessageNotificationParam::new(
+                    Notice,
+                    json!({ "event": name, "data": data }),
+                );
                 Some(LoggingMessageNotification::new(line.with_logger(binding)).into())
             }
             _ => None,

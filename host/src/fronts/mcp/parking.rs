@@ -31,9 +31,16 @@ pub struct Parking(Mutex<HashMap<String, (Owner, Box<dyn Any + Send>)>>);
 
 impl Parking {
     /// Returns the state. It expires when the call ends, as it does once its question times out.
-    pub fn park<T: Send + 'static>(self: &Arc<Self>, caller: &Caller, subject: &str, parked: Parked<T>) -> String {
-        let (state, Parked { work, line, form }) = (uuid::Uuid::new_v4().simple().to_string(), parked);
-        let (this, key, (sender, outcome)) = (Arc::downgrade(self), state.clone(), oneshot::channel());
+    pub fn park<T: Send + 'static>(
+        self: &Arc<Self>,
+        caller: &Caller,
+        subject: &str,
+        parked: Parked<T>,
+    ) -> String {
+        let (state, Parked { work, line, form }) =
+            (uuid::Uuid::new_v4().simple().to_string(), parked);
+        let (this, key, (sender, outcome)) =
+            (Arc::downgrade(self), state.clone(), oneshot::channel());
         let all = &mut *self.0.lock();
         // It runs on, so that its time limits do.
         let running = AbortOnDropHandle::new(tokio::spawn(async move {
@@ -52,7 +59,12 @@ impl Parking {
         state
     }
 
-    pub fn resume<T: 'static>(&self, caller: &Caller, subject: &str, state: &str) -> Option<Parked<T>> {
+    pub fn resume<T: 'static>(
+        &self,
+        caller: &Caller,
+        subject: &str,
+        state: &str,
+    ) -> Option<Parked<T>> {
         let all = &mut *self.0.lock();
         all.get(state).filter(|((session, about), _)| *session == caller.id && about == subject)?;
         all.remove(state)?.1.downcast().ok().map(|parked| *parked)

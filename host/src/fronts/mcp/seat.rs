@@ -50,10 +50,11 @@ impl Seat {
         if self.own.get().is_none() {
             let visitor = self.session(extensions)?;
             let key = format!("mcp-{}", &uuid::Uuid::new_v4().simple().to_string()[..12]);
-            let own = visitor.host().client_session(visitor.client(), Some(&key)).map_err(|error| {
-                note_failure(extensions, &error);
-                ErrorData::internal_error(error.to_string(), None)
-            })?;
+            let own =
+                visitor.host().client_session(visitor.client(), Some(&key)).map_err(|error| {
+                    note_failure(extensions, &error);
+                    ErrorData::internal_error(error.to_string(), None)
+                })?;
             self.is_closed_with_it.store(self.own.set(own).is_ok(), Ordering::Relaxed);
         }
         Ok(())

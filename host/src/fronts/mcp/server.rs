@@ -31,7 +31,12 @@ pub struct Server {
 
 impl Server {
     pub fn for_session(session: Session) -> Self {
-        Self { seat: Seat::of(session), parking: Arc::default(), interest: Arc::default(), lookup: None }
+        Self {
+            seat: Seat::of(session),
+            parking: Arc::default(),
+            interest: Arc::default(),
+            lookup: None,
+        }
     }
 
     /// One is made for each MCP session, and for each request that has none.
@@ -44,7 +49,11 @@ impl Server {
         self.seat.session(&context.extensions)
     }
 
-    async fn with_instructions(&self, mut info: InitializeResult, context: &Context) -> Answer<InitializeResult> {
+    async fn with_instructions(
+        &self,
+        mut info: InitializeResult,
+        context: &Context,
+    ) -> Answer<InitializeResult> {
         let instructions = Box::pin(self.session(context)?.instructions()).await;
         info.instructions = Some(instructions).filter(|it| !it.is_empty());
         Ok(info)
@@ -65,8 +74,17 @@ impl Server {
         state: Option<String>,
         answers: Option<InputResponses>,
     ) -> Answer<Conversation<'a>> {
-        let (caller, log_level) = (self.session(context)?.caller(), *self.interest.log_level.lock());
-        Ok(Conversation { context, caller, parking: &self.parking, log_level, subject, state, answers })
+        let (caller, log_level) =
+            (self.session(context)?.caller(), *self.interest.log_level.lock());
+        Ok(Conversation {
+            context,
+            caller,
+            parking: &self.parking,
+            log_level,
+            subject,
+            state,
+            answers,
+        })
     }
 }
 
@@ -84,7 +102,11 @@ impl ServerHandler for Server {
             .with_server_info(Implementation::new("paddock", env!("CARGO_PKG_VERSION")))
     }
 
-    async fn initialize(&self, request: InitializeRequestParams, context: Context) -> Answer<InitializeResult> {
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: Context,
+    ) -> Answer<InitializeResult> {
         let info = self.negotiate_initialize(&request)?;
         self.seat.take(&context.extensions)?;
         self.with_instructions(info, &context).await
@@ -121,7 +143,11 @@ impl ServerHandler for Server {
         self.listed(&context, List::Resources, ListResourcesResult::with_all_items(resources))
     }
 
-    async fn list_resource_templates(&self, _: Page, context: Context) -> Answer<ListResourceTemplatesResult> {
+    async fn list_resource_templates(
+        &self,
+        _: Page,
+        context: Context,
+    ) -> Answer<ListResourceTemplatesResult> {
         let templates = Box::pin(self.session(&context)?.resource_templates()).await;
         Ok(ListResourceTemplatesResult::with_all_items(templates))
     }
@@ -135,13 +161,22 @@ impl ServerHandler for Server {
         self.lookup.as_ref()?(name)
     }
 
-    async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Answer<CallToolResponse> {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: Context,
+    ) -> Answer<CallToolResponse> {
         let CallToolRequestParams { name, arguments, request_state, input_responses, .. } = request;
         let (session, tool) = (self.session(&context)?.clone(), name.clone());
-        let call = |line| async move { session.call_tool_on(line, &tool, arguments.unwrap_or_default()).await }.boxed();
+        let call = |line| {
+            async move { session.call_tool_on(line, &tool, arguments.unwrap_or_default()).await }
+                .boxed()
+        };
         match self.conversation(&context, &name, request_state, input_responses)?.run(call).await? {
             Turn::Asks(question) => Ok(question.into()),
-            Turn::Ended(Err(error)) if error.kind == CallErrorKind::Unknown => Err(refusal(&context, &error)),
+            Turn::Ended(Err(error)) if error.kind == CallErrorKind::Unknown => {
+                Err(refusal(&context, &error))
+            }
             Turn::Ended(outcome) => {
                 outcome.as_ref().inspect_err(|error| note_failure(&context.extensions, error)).ok();
                 Ok(tool_result(outcome).into())
@@ -149,7 +184,11 @@ impl ServerHandler for Server {
         }
     }
 
-    async fn read_resource(&self, request: ReadResourceRequestParams, context: Context) -> Answer<ReadResourceResponse> {
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        context: Context,
+    ) -> Answer<ReadResourceResponse> {
         let ReadResourceRequestParams { uri, request_state, input_responses, .. } = request;
         let (session, wanted) = (self.session(&context)?.clone(), uri.clone());
         let read = |line| async move { session.read_resource(line, &wanted).await }.boxed();
@@ -158,22 +197,33 @@ impl ServerHandler for Server {
             Turn::Asks(question) => Ok(question.into()),
             Turn::Ended(Ok(contents)) => Ok(ReadResourceResult::new(contents).into()),
             Turn::Ended(Err(error)) => Err(match error.kind {
-                CallErrorKind::Unknown | CallErrorKind::NotFound => {
-                    ErrorData::resource_not_found(error.to_string(), Some(serde_json::json!({ "uri": uri })))
-                }
+                CallErrorKind::Unknown | CallErrorKind::NotFound => ErrorData::resource_not_found(
+                    error.to_string(),
+                    Some(serde_json::json!({ "uri": uri })),
+                ),
                 _ => refusal(&context, &error),
             }),
         }
     }
 
-    async fn get_prompt(&self, request: GetPromptRequestParams, context: Context) -> Answer<GetPromptResponse> {
-        let GetPromptRequestParams { name, arguments, request_state, input_responses, .. } = request;
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        context: Context,
+    ) -> Answer<GetPromptResponse> {
+        let GetPromptRequestParams { name, arguments, request_state, input_responses, .. } =
+            request;
         let (session, prompt) = (self.session(&context)?.clone(), name.clone());
-        let get = |line| async move { session.get_prompt(line, &prompt, &arguments.unwrap_or_default()).await }.boxed();
+        let get = |line| {
+            async move { session.get_prompt(line, &prompt, &arguments.unwrap_or_default()).await }
+                .boxed()
+        };
         let conversation = self.conversation(&context, &name, request_state, input_responses)?;
         match Box::pin(conversation.run(get)).await? {
             Turn::Asks(question) => Ok(question.into()),
-            Turn::Ended(outcome) => outcome.map(Into::into).map_err(|error| refusal(&context, &error)),
+            Turn::Ended(outcome) => {
+                outcome.map(Into::into).map_err(|error| refusal(&context, &error))
+            }
         }
     }
 
@@ -185,7 +235,9 @@ impl ServerHandler for Server {
     async fn subscribe(&self, request: SubscribeRequestParams, _: Context) -> Answer<()> {
         let resources = &mut *self.interest.resources.lock();
         if resources.len() >= MOST_SUBSCRIPTIONS || request.uri.len() > LONGEST_URI {
-            let limit = format!("a session has {MOST_SUBSCRIPTIONS} subscriptions at most, each to a URI of up to 8 KiB");
+            let limit = format!(
+                "a session has {MOST_SUBSCRIPTIONS} subscriptions at most, each to a URI of up to 8 KiB"
+            );
             return Err(ErrorData::invalid_params(limit, None));
         }
         resources.insert(request.uri);
@@ -197,7 +249,10 @@ impl ServerHandler for Server {
         Ok(())
     }
 
-    fn accepted_subscription_filter(&self, asked: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+    fn accepted_subscription_filter(
+        &self,
+        asked: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
         let mut accepted = asked.clone();
         if let Some(uris) = &mut accepted.resource_subscriptions {
             uris.retain(|uri| uri.len() <= LONGEST_URI);
@@ -207,9 +262,13 @@ impl ServerHandler for Server {
     }
 
     async fn listen(&self, subscription: SubscriptionContext) -> Answer<()> {
-        let (session, interest) = (self.session(subscription.request_context())?, Interest::default());
+        let (session, interest) =
+            (self.session(subscription.request_context())?, Interest::default());
         let sink = subscription.sink();
-        interest.resources.lock().extend(sink.accepted().resource_subscriptions.iter().flatten().cloned());
+        interest
+            .resources
+            .lock()
+            .extend(sink.accepted().resource_subscriptions.iter().flatten().cloned());
         interest.note_the_rest(session);
         tokio::select! {
             () = subscription.cancelled() => {}

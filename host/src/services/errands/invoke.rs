@@ -66,11 +66,13 @@ impl Errand for Invoke {
     async fn run(self, run: &Run, instance: &mut Instance) -> Result<Reply, CallError> {
         let (Self { method: asked, arguments, json }, surface) = (self, run.service.surface());
         // Initialization or a reload may have changed the method since it was looked up.
-        let method = surface.method(&asked.name).filter(|it| it.tool.is_some() >= asked.tool.is_some());
+        let method =
+            surface.method(&asked.name).filter(|it| it.tool.is_some() >= asked.tool.is_some());
         let method = method.ok_or_else(|| {
             CallError::new(CallErrorKind::Unknown, "the service no longer has this method")
         })?;
-        let arguments = arguments.unwrap_or_else(|| serde_json::from_str(&json).unwrap_or_default());
+        let arguments =
+            arguments.unwrap_or_else(|| serde_json::from_str(&json).unwrap_or_default());
         method.input.check(arguments).await.map_err(|refusal| match refusal {
             Refusal::Mismatch(mistakes) => {
                 let message = format!("wrong arguments: {mistakes}{}", method.input.keys());

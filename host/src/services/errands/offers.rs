@@ -72,14 +72,19 @@ impl Errand for GetPrompt {
 
     async fn run(self, run: &Run, instance: &mut Instance) -> Result<Self::Answer, CallError> {
         let surface = run.service.surface();
-        let gone = || CallError::new(CallErrorKind::Unknown, "the service no longer has this prompt");
-        let mut arguments = surface.offers.prompt(&self.name).ok_or_else(gone)?.arguments.iter().flatten();
-        if let Some(it) = arguments.find(|it| it.required == Some(true) && !self.given.contains(&it.name)) {
+        let gone =
+            || CallError::new(CallErrorKind::Unknown, "the service no longer has this prompt");
+        let mut arguments =
+            surface.offers.prompt(&self.name).ok_or_else(gone)?.arguments.iter().flatten();
+        if let Some(it) =
+            arguments.find(|it| it.required == Some(true) && !self.given.contains(&it.name))
+        {
             let message = format!("the argument `{}` is missing", text::clip(&it.name, 100));
             return Err(CallError::new(CallErrorKind::Invalid, message));
         }
         let filled = instance.get_prompt(run.terms()?, self.name, self.json).await;
-        let filled: GetPromptResult = json::parse(&run.returned(filled, String::len)?).map_err(malformed)?;
+        let filled: GetPromptResult =
+            json::parse(&run.returned(filled, String::len)?).map_err(malformed)?;
         // Only these two, so that a guest cannot speak for the protocol.
         let mut result = GetPromptResult::new(filled.messages);
         result.description = filled.description;

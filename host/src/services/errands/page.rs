@@ -21,7 +21,8 @@ impl Errand for Page {
     async fn run(self, run: &Run, instance: &mut Instance) -> Result<Response, CallError> {
         let served = instance.serve(run.terms()?, self.0).await;
         run.returned(served, |response| {
-            let headers = response.headers.iter().map(|(name, value)| name.len() + value.len() + 32);
+            let headers =
+                response.headers.iter().map(|(name, value)| name.len() + value.len() + 32);
             response.body.len() + headers.sum::<usize>()
         })
     }

@@ -40,7 +40,13 @@ impl Host {
     /// The same, with secrets or interfaces of your own.
     pub fn builder(config: &Config, home: &Home) -> HostBuilder {
         let (config, home) = (config.clone(), home.clone());
-        HostBuilder { config, home, compiler: Compiler::Threads, secrets: None, interfaces: Vec::new() }
+        HostBuilder {
+            config,
+            home,
+            compiler: Compiler::Threads,
+            secrets: None,
+            interfaces: Vec::new(),
+        }
     }
 }
 
@@ -72,9 +78,12 @@ impl HostBuilder {
     /// Assembles the host. It reads no component and starts nothing.
     pub fn build(self) -> Result<Host, HostError> {
         let Self { config, home, compiler, secrets, interfaces } = self;
-        let names = interfaces.iter().filter_map(|it| it.0.split('@').next()).map(Into::into).collect();
+        let names =
+            interfaces.iter().filter_map(|it| it.0.split('@').next()).map(Into::into).collect();
         let runtime = Runtime::new(&home, compiler, |linker| {
-            interfaces.into_iter().try_for_each(|(name, define)| define(&mut linker.instance(&name)?))
+            interfaces
+                .into_iter()
+                .try_for_each(|(name, define)| define(&mut linker.instance(&name)?))
         });
         let runtime = Arc::new(runtime.map_err(HostError)?);
 

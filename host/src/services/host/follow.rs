@@ -48,7 +48,8 @@ impl Host {
                 }
             }
         };
-        let failure: Option<notify::Result<()>> = self.0.stopped.run_until_cancelled(following).await;
+        let failure: Option<notify::Result<()>> =
+            self.0.stopped.run_until_cancelled(following).await;
         if let Some(Err(error)) = failure {
             log::warn!("edits are no longer noticed, since the files cannot be watched: {error}");
         }
@@ -59,7 +60,10 @@ impl Host {
         // A link's target too, and the nearest folder there is on the way to a missing file.
         let files = seen.keys().flat_map(|path| [Some(path.clone()), path.canonicalize().ok()]);
         let folder = |file: PathBuf| file.ancestors().find(|it| it.is_dir()).map(Path::to_owned);
-        (files.flatten().filter_map(folder).collect(), seen.iter().any(|(path, was)| mark(path) != *was))
+        (
+            files.flatten().filter_map(folder).collect(),
+            seen.iter().any(|(path, was)| mark(path) != *was),
+        )
     }
 
     /// Takes up what has changed on disk, if anything has.
@@ -68,14 +72,18 @@ impl Host {
         let Following { trust, seen } = following;
         if seen.is_empty() || seen.iter().any(|(path, was)| mark(path) != *was) {
             let (running, home) = (self.config(), &self.0.commons.home);
-            let own = [running.path().to_owned(), running.trust_record(home), running.tokens(home).folder];
+            let own = [
+                running.path().to_owned(),
+                running.trust_record(home),
+                running.tokens(home).folder,
+            ];
             // Marked before they are read, so that a change meanwhile is not missed.
             let mut marks: BTreeMap<_, _> = own.map(|it| (it.clone(), mark(&it))).into();
             let config = match trust {
                 Some(_) => Config::load(running.path()),
                 None => Ok(running.clone()),
             };
-            let files = config.iter().chain([&running]).flat_map(|it| &it.bindings);
+            let files = config.iter().chain([&running]).flat_map(|it| it.bindings.iter());
             let files: HashSet<_> = files.filter_map(|it| it.source.file()).collect();
             marks.extend(files.into_iter().map(|it| (it.clone(), mark(it))));
 

@@ -102,7 +102,10 @@ impl Host {
     /// The same for one binding. It fails if that cannot be discovered, and otherwise gives a way
     /// to ask what this machine or its grants lack.
     #[cfg(feature = "cli")]
-    pub(crate) async fn try_binding(&self, name: &str) -> Result<impl Fn() -> Vec<String> + use<>, String> {
+    pub(crate) async fn try_binding(
+        &self,
+        name: &str,
+    ) -> Result<impl Fn() -> Vec<String> + use<>, String> {
         let binding = self.0.roster().binding(name).ok_or(name)?.clone();
         binding.discover().await.map_err(|setback| setback.reason)?;
         Ok(move || binding.mistakes())
@@ -113,7 +116,13 @@ impl Host {
     pub fn status(&self) -> Status {
         let (own, sessions) = (self.first_caller(), self.callers());
         Status {
-            bindings: self.0.roster().bindings.iter().map(|it| it.status(&own, &sessions)).collect(),
+            bindings: self
+                .0
+                .roster()
+                .bindings
+                .iter()
+                .map(|it| it.status(&own, &sessions))
+                .collect(),
             reload_error: self.reload_error(),
         }
     }
@@ -146,4 +155,3 @@ impl Host {
         self.0.commons.events()
     }
 }
-

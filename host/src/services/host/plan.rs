@@ -46,10 +46,14 @@ pub async fn plan(
     let is_retried = order.is_some() || config.digest != old.generation.config.digest;
     let reuse = |source: &Source| {
         let component = &old.generation.components.get(source)?.0;
-        (!component.is_outdated() && !(is_retried && component.has_failed())).then(|| component.clone())
+        (!component.is_outdated() && !(is_retried && component.has_failed()))
+            .then(|| component.clone())
     };
     let planner = Planner { commons, old, generation: Generation::new(config, reuse), order };
-    let choices = join_all(planner.generation.config.bindings.iter().map(|it| planner.choose(it, is_retried))).await;
+    let choices = join_all(
+        planner.generation.config.bindings.iter().map(|it| planner.choose(it, is_retried)),
+    )
+    .await;
 
     let (mut bindings, mut complaints, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
     for choice in choices {
@@ -70,7 +74,11 @@ pub async fn plan(
 
 impl Planner<'_> {
     /// The binding that is to run, which may be the one that is running.
-    async fn choose(&self, settings: &Arc<Settings>, is_retried: bool) -> Result<(Arc<Binding>, Option<String>), String> {
+    async fn choose(
+        &self,
+        settings: &Arc<Settings>,
+        is_retried: bool,
+    ) -> Result<(Arc<Binding>, Option<String>), String> {
         let Self { commons, generation, .. } = self;
         let (old, component) = (self.old.binding(settings.name()), generation.component(settings));
         let order = self.order.filter(|it| it.0 == settings.name()).map(|it| it.1);
@@ -95,10 +103,12 @@ impl Planner<'_> {
         // A broken build must not hold up an edit, which may be taking a grant away.
         let complaint = format!("{} keeps the component that it had: {refusal}", settings.name());
         match is_rebuilt && old.settings.source == settings.source {
-            true if is_edited || is_forced => match self.tried(bind(&old.component), Some(old)).await {
-                Ok(binding) => Ok((binding, Some(complaint))),
-                Err(_) => Err(refusal),
-            },
+            true if is_edited || is_forced => {
+                match self.tried(bind(&old.component), Some(old)).await {
+                    Ok(binding) => Ok((binding, Some(complaint))),
+                    Err(_) => Err(refusal),
+                }
+            }
             true => Ok((self.keep(old)?, Some(complaint))),
             false => Err(refusal),
         }
@@ -122,21 +132,29 @@ impl Planner<'_> {
     fn keep(&self, binding: &Arc<Binding>) -> Result<Arc<Binding>, String> {
         let (settings, home) = (&binding.settings, &self.commons.home);
         match self.generation.objection(settings, home) {
-            Some(objection) if !binding.has_failed() => Err(settings.at_line(settings.line, &objection)),
+            Some(objection) if !binding.has_failed() => {
+                Err(settings.at_line(settings.line, &objection))
+            }
             _ => Ok(binding.clone()),
         }
     }
 
     /// Fails if the binding would be worse off than it is. One that was not working has nothing
     /// to lose, and takes the new error.
-    async fn tried(&self, new: Arc<Binding>, old: Option<&Arc<Binding>>) -> Result<Arc<Binding>, String> {
+    async fn tried(
+        &self,
+        new: Arc<Binding>,
+        old: Option<&Arc<Binding>>,
+    ) -> Result<Arc<Binding>, String> {
         match (new.discover().await, old) {
             (_, Some(old)) if old.has_failed() || old.is_stopped => Ok(new),
             (Err(setback), _) => Err(setback.reason),
-            (Ok(_), Some(old)) if old.tenant.obstacles().is_empty() => match new.tenant.obstacles().first() {
-                Some(obstacle) => Err(new.settings.at_line(new.settings.line, obstacle)),
-                None => Ok(new),
-            },
+            (Ok(_), Some(old)) if old.tenant.obstacles().is_empty() => {
+                match new.tenant.obstacles().first() {
+                    Some(obstacle) => Err(new.settings.at_line(new.settings.line, obstacle)),
+                    None => Ok(new),
+                }
+            }
             (Ok(_), _) => Ok(new),
         }
     }
@@ -151,7 +169,9 @@ impl Planner<'_> {
                     && self.commons.catalog.find(&tool.name).is_some()
                 {
                     let (name, tool) = (binding.name(), &tool.name);
-                    return Some(format!("{other} and {name} would both have the tool {tool}; rename one"));
+                    return Some(format!(
+                        "{other} and {name} would both have the tool {tool}; rename one"
+                    ));
                 }
             }
         }

@@ -83,14 +83,21 @@ impl Host {
     }
 
     /// For one who holds `reloading`.
-    pub(super) async fn switch_to(&self, config: Config, order: Option<(&str, Order)>) -> Result<(), ReloadError> {
+    pub(super) async fn switch_to(
+        &self,
+        config: Config,
+        order: Option<(&str, Order)>,
+    ) -> Result<(), ReloadError> {
         let old = self.0.roster();
-        let Plan { roster, complaints } = plan(&self.0.commons, &old, config, order).await.map_err(ReloadError::Refused)?;
+        let Plan { roster, complaints } =
+            plan(&self.0.commons, &old, config, order).await.map_err(ReloadError::Refused)?;
         let is_in = |roster: &Roster, binding: &Arc<Binding>| {
             roster.binding(binding.name()).is_some_and(|it| Arc::ptr_eq(it, binding))
         };
-        let leaving: Vec<_> = old.bindings.iter().filter(|it| !is_in(&roster, it)).cloned().collect();
-        let coming: Vec<_> = roster.bindings.iter().filter(|it| !is_in(&old, it)).cloned().collect();
+        let leaving: Vec<_> =
+            old.bindings.iter().filter(|it| !is_in(&roster, it)).cloned().collect();
+        let coming: Vec<_> =
+            roster.bindings.iter().filter(|it| !is_in(&old, it)).cloned().collect();
         self.swap(&roster, &leaving, &coming);
 
         for binding in self.0.retiring.lock().iter() {
@@ -101,11 +108,15 @@ impl Host {
         let mut ordered = None;
         for binding in leaving {
             let is_ordered = order.is_some_and(|it| it.0 == binding.name());
-            log::info!("[{}] {}", binding.name(), match roster.binding(binding.name()) {
-                None => "removed",
-                Some(it) if it.is_stopped => "stopped",
-                Some(_) => "reloaded",
-            });
+            log::info!(
+                "[{}] {}",
+                binding.name(),
+                match roster.binding(binding.name()) {
+                    None => "removed",
+                    Some(it) if it.is_stopped => "stopped",
+                    Some(_) => "reloaded",
+                }
+            );
             let task = tokio::spawn(self.clone().see_off(binding, is_ordered));
             ordered = ordered.or(is_ordered.then_some(task));
         }
@@ -178,5 +189,8 @@ impl Host {
 }
 
 fn having<'a>(config: &'a Config, name: &str) -> Result<&'a Config, ReloadError> {
-    config.binding(name).map(|_| config).ok_or_else(|| ReloadError::Unknown(crate::text::clip(name, 64)))
+    config
+        .binding(name)
+        .map(|_| config)
+        .ok_or_else(|| ReloadError::Unknown(crate::text::clip(name, 64)))
 }

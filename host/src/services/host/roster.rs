@@ -41,7 +41,8 @@ impl Roster {
         if !self.is_ambiguous.load(Ordering::Relaxed) {
             return Vec::new();
         }
-        let mut unknown: Vec<_> = self.bindings.iter().filter(|it| it.discovered().is_none()).cloned().collect();
+        let mut unknown: Vec<_> =
+            self.bindings.iter().filter(|it| it.discovered().is_none()).cloned().collect();
         self.is_ambiguous.store(!unknown.is_empty(), Ordering::Relaxed);
         // A name without a prefix never has `_To` in it.
         let is_bare = |it: &Binding| it.settings.profile.is_bare && names::is_bare_name(tool);
@@ -69,9 +70,14 @@ impl View {
         self.roster.bindings.iter().filter(|it| self.access.has_all_of(it.name()))
     }
 
-    pub fn tools<'a>(&'a self, binding: &'a Binding, surface: &'a Surface) -> impl Iterator<Item = (&'a Arc<Method>, &'a Tool)> {
+    pub fn tools<'a>(
+        &'a self,
+        binding: &'a Binding,
+        surface: &'a Surface,
+    ) -> impl Iterator<Item = (&'a Arc<Method>, &'a Tool)> {
         surface.tools().filter(|(method, tool)| {
-            self.access.may_call(binding.name(), method) && binding.commons.catalog.collision(&tool.name).is_none()
+            self.access.may_call(binding.name(), method)
+                && binding.commons.catalog.collision(&tool.name).is_none()
         })
     }
 

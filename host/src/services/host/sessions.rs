@@ -27,11 +27,16 @@ impl Host {
     /// key it is that client's default session.
     pub fn client_session(&self, client: &str, key: Option<&str>) -> Result<Session, CallError> {
         if !self.0.commons.clients.has(client) {
-            return Err(CallError::new(CallErrorKind::Unknown, format!("there is no client {client}")));
+            return Err(CallError::new(
+                CallErrorKind::Unknown,
+                format!("there is no client {client}"),
+            ));
         }
         let (key, sessions) = (key.unwrap_or(DEFAULT_KEY), &mut *self.0.sessions.lock());
         // For each client, so that none can shut another out.
-        if let Some(own) = sessions.get(client).filter(|it| key != DEFAULT_KEY && !it.contains_key(key)) {
+        if let Some(own) =
+            sessions.get(client).filter(|it| key != DEFAULT_KEY && !it.contains_key(key))
+        {
             let most = self.0.roster().generation.config.limits.sessions;
             if own.len() - usize::from(own.contains_key(DEFAULT_KEY)) >= most {
                 return Err(Exceeded::count("sessions", most, "open sessions").into());
@@ -52,11 +57,12 @@ impl Host {
     }
 
     fn open(&self, sessions: &mut Sessions, client: &str, key: &str) -> Session {
-        let state = sessions.get(client).and_then(|own| own.get(key)).cloned().unwrap_or_else(|| {
-            let state = SessionState::new(client, key);
-            sessions.entry(client.into()).or_default().insert(key.into(), state.clone());
-            state
-        });
+        let state =
+            sessions.get(client).and_then(|own| own.get(key)).cloned().unwrap_or_else(|| {
+                let state = SessionState::new(client, key);
+                sessions.entry(client.into()).or_default().insert(key.into(), state.clone());
+                state
+            });
         if self.0.stopped.is_cancelled() {
             state.caller.leave();
         }
@@ -74,12 +80,16 @@ impl Host {
     }
 
     pub(crate) fn sessions(&self) -> Vec<Session> {
-        let session = |state: &Arc<SessionState>| Session { host: self.clone(), state: state.clone() };
+        let session =
+            |state: &Arc<SessionState>| Session { host: self.clone(), state: state.clone() };
         self.0.sessions.lock().values().flat_map(BTreeMap::values).map(session).collect()
     }
 
     /// The future ends what the session leaves behind.
-    pub(in crate::services) fn end(&self, state: &Arc<SessionState>) -> impl Future<Output = ()> + use<> {
+    pub(in crate::services) fn end(
+        &self,
+        state: &Arc<SessionState>,
+    ) -> impl Future<Output = ()> + use<> {
         let caller = state.caller.clone();
         if let Some(own) = self.0.sessions.lock().get_mut(&caller.client)
             && own.get(&caller.session).is_some_and(|it| Arc::ptr_eq(it, state))
@@ -89,7 +99,10 @@ impl Host {
         caller.leave();
         let bindings = self.0.every_binding();
         async move {
-            join_all(bindings.iter().filter_map(|it| it.service()).map(|it| it.end_session(&caller))).await;
+            join_all(
+                bindings.iter().filter_map(|it| it.service()).map(|it| it.end_session(&caller)),
+            )
+            .await;
         }
     }
 }

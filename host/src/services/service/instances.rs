@@ -114,7 +114,10 @@ impl Service {
         }
 
         let attempt = async {
-            slot.closing.run_until_cancelled(self.standing.wait_for_predecessor()).await.ok_or_else(Slot::stopped)?;
+            slot.closing
+                .run_until_cancelled(self.standing.wait_for_predecessor())
+                .await
+                .ok_or_else(Slot::stopped)?;
             if let Some(obstacle) = self.tenant.obstacles().into_iter().next() {
                 return Err(CallError::new(CallErrorKind::Unavailable, obstacle));
             }
@@ -194,7 +197,8 @@ impl Service {
     }
 
     pub async fn retire(&self, mut instance: Instance, caller: &Arc<Caller>) {
-        if !self.identity().offers_stop || !instance.is_alive() || instance.last_call().overstays() {
+        if !self.identity().offers_stop || !instance.is_alive() || instance.last_call().overstays()
+        {
             return;
         }
         let mut record = self.commons.audit.begin(caller, self.settings.name(), "(stop)");

@@ -32,7 +32,7 @@ pub struct Service {
     /// How many instances a slot may have.
     pub concurrency: usize,
     pub published: Instant,
-    
+
     memo: Memo,
     surface: Mutex<Arc<Surface>>,
     slots: Mutex<Slots>,
@@ -148,7 +148,8 @@ impl Service {
                 };
                 let owner = self.slot_key(caller).map(|_| caller.client.clone());
                 let retired = self.standing.retired.clone();
-                let boundary = Boundary::new(self.tenant.clone(), owner, Arc::new(on_lists_changed));
+                let boundary =
+                    Boundary::new(self.tenant.clone(), owner, Arc::new(on_lists_changed));
                 Slot::new(boundary, caller.clone(), self.concurrency, self.first_state(), retired)
             })
         });

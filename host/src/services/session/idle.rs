@@ -25,7 +25,7 @@ impl Session {
     pub(crate) fn hold(&self) -> Hold {
         let usage = &mut *self.state.usage.lock();
         usage.holders += 1;
-        
+
         if usage.since.replace(Instant::now()).is_none() && !self.is_lasting() {
             tokio::spawn(self.clone().expire());
         }

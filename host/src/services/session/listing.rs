@@ -83,7 +83,8 @@ impl Session {
         for binding in view.bindings() {
             let Some(surface) = binding.service().map(|it| it.surface()) else { continue };
             view.tools(binding, &surface).for_each(|(method, _)| method.mark.hash(&mut marks[0]));
-            let offered = surface.offer_marks.iter().filter(|_| view.access.has_all_of(binding.name()));
+            let offered =
+                surface.offer_marks.iter().filter(|_| view.access.has_all_of(binding.name()));
             for (offer, mark) in offered.zip(&mut marks[1..]).filter(|it| it.0.is_some()) {
                 (binding.name(), offer).hash(mark);
             }
@@ -103,19 +104,24 @@ impl Session {
     pub(crate) async fn describe(&self, name: &str) -> Option<serde_json::Value> {
         use serde_json::json;
         let view = self.view();
-        let discovered = tokio::time::timeout(LOADING_PATIENCE, view.binding(name)?.discover()).await;
-        let surface = discovered.ok().and_then(Result::ok).map(|it| it.surface()).unwrap_or_default();
-        let methods = surface.methods.iter().filter(|it| view.access.may_call(name, it)).map(|it| {
-            json!({
-                "name": it.name,
-                "description": it.description,
-                "tool": it.tool.as_ref().map(|it| &it.name),
-                "input_schema": it.input.portable_object(),
-                "output_schema": it.output.as_ref().map(|it| it.portable()),
-                "annotations": it.tool.as_ref().map(|it| &it.annotations),
-            })
-        });
-        Some(json!({ "methods": methods.collect::<Vec<_>>(), "instructions": surface.instructions }))
+        let discovered =
+            tokio::time::timeout(LOADING_PATIENCE, view.binding(name)?.discover()).await;
+        let surface =
+            discovered.ok().and_then(Result::ok).map(|it| it.surface()).unwrap_or_default();
+        let methods =
+            surface.methods.iter().filter(|it| view.access.may_call(name, it)).map(|it| {
+                json!({
+                    "name": it.name,
+                    "description": it.description,
+                    "tool": it.tool.as_ref().map(|it| &it.name),
+                    "input_schema": it.input.portable_object(),
+                    "output_schema": it.output.as_ref().map(|it| it.portable()),
+                    "annotations": it.tool.as_ref().map(|it| &it.annotations),
+                })
+            });
+        Some(
+            json!({ "methods": methods.collect::<Vec<_>>(), "instructions": surface.instructions }),
+        )
     }
 
     #[cfg(feature = "http")]

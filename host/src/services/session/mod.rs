@@ -78,8 +78,10 @@ impl Session {
     pub(crate) fn may_hear(&self, event: &Event) -> bool {
         match event {
             Event::Changed { binding } => self.access().sees(binding),
-            Event::Emitted { binding, only_for, .. } | Event::ResourceUpdated { binding, only_for, .. } => {
-                self.access().has_all_of(binding) && only_for.as_ref().is_none_or(|it| it == self.client())
+            Event::Emitted { binding, only_for, .. }
+            | Event::ResourceUpdated { binding, only_for, .. } => {
+                self.access().has_all_of(binding)
+                    && only_for.as_ref().is_none_or(|it| it == self.client())
             }
             Event::Reload { .. } | Event::Audited(_) => self.access().is_operator(),
         }
@@ -142,7 +144,11 @@ impl Session {
     }
 
     /// Calls a tool by its name, as an agent does.
-    pub async fn call_tool(&self, tool: &str, arguments: Map<String, Value>) -> Result<Reply, CallError> {
+    pub async fn call_tool(
+        &self,
+        tool: &str,
+        arguments: Map<String, Value>,
+    ) -> Result<Reply, CallError> {
         self.call_tool_on(None, tool, arguments).await
     }
 
@@ -168,14 +174,22 @@ impl Session {
 
     /// Calls a method by `Service#Binding.Method`, or `Binding.Method` for short. The operator may
     /// call those that are not projected too.
-    pub async fn call_method(&self, address: &str, arguments: Map<String, Value>) -> Result<Reply, CallError> {
+    pub async fn call_method(
+        &self,
+        address: &str,
+        arguments: Map<String, Value>,
+    ) -> Result<Reply, CallError> {
         let (service, method) = self.search(address, Name::Method).await?;
         call(service, self.caller(), None, Invoke::new(method, arguments)).await
     }
 
     /// Calls a method if the name is an address, and otherwise a tool.
     #[cfg(feature = "http")]
-    pub(crate) async fn call_named(&self, name: &str, arguments: Map<String, Value>) -> Result<Reply, CallError> {
+    pub(crate) async fn call_named(
+        &self,
+        name: &str,
+        arguments: Map<String, Value>,
+    ) -> Result<Reply, CallError> {
         match name.contains(['.', '#']) {
             true => self.call_method(name, arguments).await,
             false => self.call_tool(name, arguments).await,
@@ -192,7 +206,8 @@ impl Session {
         let is_named = |binding: &&str| {
             names::mentions(name, binding) || name.split(['#', '.']).any(|part| part == *binding)
         };
-        let binding = view.roster.bindings.iter().map(|it| it.name()).find(is_named).unwrap_or_default();
+        let binding =
+            view.roster.bindings.iter().map(|it| it.name()).find(is_named).unwrap_or_default();
         let method = crate::text::clip(name.rsplit('.').next().unwrap_or(name), 100);
         let mut record = self.host.0.commons.audit.begin(self.caller(), binding, &method);
         record.conclude::<()>(&Err(error.clone()));

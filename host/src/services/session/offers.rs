@@ -36,7 +36,11 @@ impl Session {
         self.offers(Offers::public_prompts).await
     }
 
-    pub(crate) async fn read_resource(&self, line: Option<Arc<Line>>, uri: &str) -> Result<Vec<ResourceContents>, CallError> {
+    pub(crate) async fn read_resource(
+        &self,
+        line: Option<Arc<Line>>,
+        uri: &str,
+    ) -> Result<Vec<ResourceContents>, CallError> {
         let what = format!("resource {}", text::clip(uri, 200));
         let (service, own) = match split_uri(uri) {
             Some((binding, own)) => (self.whole_service(binding, &what).await?, own),
@@ -58,10 +62,14 @@ impl Session {
         arguments: &Map<String, Value>,
     ) -> Result<GetPromptResult, CallError> {
         let own = |profile: &Profile| own_name(profile, name);
-        let has_it = |it: &Service| own(&it.settings.profile).is_some_and(|own| it.surface().offers.prompt(own).is_some());
+        let has_it = |it: &Service| {
+            own(&it.settings.profile).is_some_and(|own| it.surface().offers.prompt(own).is_some())
+        };
         let what = format!("prompt {}", text::clip(name, 200));
-        let service = self.only_one(&what, |it| own(&it.settings.profile).is_some(), has_it).await?;
-        let errand = GetPrompt::new(own(&service.settings.profile).unwrap_or(name).into(), arguments);
+        let service =
+            self.only_one(&what, |it| own(&it.settings.profile).is_some(), has_it).await?;
+        let errand =
+            GetPrompt::new(own(&service.settings.profile).unwrap_or(name).into(), arguments);
         call(service, self.caller(), line, errand).await
     }
 
@@ -97,7 +105,10 @@ impl Session {
             [service] => Ok(service.clone()),
             several => {
                 let bindings = text::listed(several.iter().map(|it| it.settings.name()));
-                Err(CallError::new(CallErrorKind::Unavailable, format!("{bindings} all have the {what}; rename a binding")))
+                Err(CallError::new(
+                    CallErrorKind::Unavailable,
+                    format!("{bindings} all have the {what}; rename a binding"),
+                ))
             }
         }
     }
@@ -120,7 +131,13 @@ impl Session {
         binding: &str,
         request: crate::contract::http::Request,
     ) -> Result<crate::contract::http::Response, CallError> {
-        call(self.module(binding).await?, self.caller(), None, crate::services::errands::Page(request)).await
+        call(
+            self.module(binding).await?,
+            self.caller(),
+            None,
+            crate::services::errands::Page(request),
+        )
+        .await
     }
 
     /// For a binding's own pages, which get no more than an agent would.
@@ -132,8 +149,10 @@ impl Session {
     ) -> Result<crate::Reply, CallError> {
         let service = self.module(binding).await?;
         let look = || service.surface().method(method).filter(|it| it.tool.is_some()).cloned();
-        let absent = || unknown(format!("tool {}", service.address(&text::clip(method, 128))), None::<&str>);
+        let absent =
+            || unknown(format!("tool {}", service.address(&text::clip(method, 128))), None::<&str>);
         let method = self.learning(&service, look).await?.ok_or_else(absent)?;
-        call(service, self.caller(), None, crate::services::errands::Invoke::new(method, arguments)).await
+        call(service, self.caller(), None, crate::services::errands::Invoke::new(method, arguments))
+            .await
     }
 }

@@ -30,7 +30,9 @@ fn unavailable(reason: String) -> CallError {
 pub fn stuck(view: &View, binding: &Binding, setback: Setback) -> CallError {
     match view.access.is_operator() || binding.is_stopped {
         true => unavailable(setback.reason),
-        false => unavailable(format!("{} is not working; the operator can see why", binding.name())),
+        false => {
+            unavailable(format!("{} is not working; the operator can see why", binding.name()))
+        }
     }
 }
 
@@ -83,7 +85,9 @@ impl Session {
         let discoveries = join_all(view.bindings().map(Binding::discover)).await;
         for (binding, discovery) in view.bindings().zip(discoveries) {
             match discovery {
-                Ok(it) => known.extend(view.tools(binding, &it.surface()).map(|it| it.1.name.clone())),
+                Ok(it) => {
+                    known.extend(view.tools(binding, &it.surface()).map(|it| it.1.name.clone()))
+                }
                 Err(setback) => setbacks.push(stuck(view, binding, setback)),
             }
         }
@@ -97,7 +101,13 @@ impl Session {
     }
 
     /// An error means that the tool would be this binding's, which is not working.
-    async fn probe(&self, view: &View, binding: &Arc<Binding>, tool: &str, may_initialize: bool) -> Result<Option<Target>, CallError> {
+    async fn probe(
+        &self,
+        view: &View,
+        binding: &Arc<Binding>,
+        tool: &str,
+        may_initialize: bool,
+    ) -> Result<Option<Target>, CallError> {
         let could_own = match self.host.0.commons.load(&binding.component).await {
             _ if binding.settings.profile.is_bare => names::is_bare_name(tool),
             Ok(it) => it.identity.owner(binding.name()).could_own(tool),
@@ -156,14 +166,19 @@ impl Session {
             return Ok((service, method));
         }
         let surface = service.surface();
-        if let Some(withheld) = surface.withheld.iter().find(|it| it.method == name && view.access.is_operator()) {
+        if let Some(withheld) =
+            surface.withheld.iter().find(|it| it.method == name && view.access.is_operator())
+        {
             return Err(unavailable(format!(
                 "{} is withheld: {}",
                 service.address(name),
                 withheld.reason
             )));
         }
-        let nearest = text::nearest(name, surface.methods.iter().filter(is_allowed).map(|it| it.name.as_str()));
+        let nearest = text::nearest(
+            name,
+            surface.methods.iter().filter(is_allowed).map(|it| it.name.as_str()),
+        );
         Err(unknown(format!("method {address}"), nearest.map(|near| service.address(near))))
     }
 }

@@ -7,19 +7,38 @@ use axum::http::uri::Authority;
 const OWN_PREFIX: &str = "x-module-";
 /// Any other could hold a credential, such as one that a proxy added.
 const INWARD: [&str; 11] = [
-    "accept", "accept-encoding", "accept-language", "content-encoding", "content-type", "if-match",
-    "if-modified-since", "if-none-match", "if-range", "range", "user-agent",
+    "accept",
+    "accept-encoding",
+    "accept-language",
+    "content-encoding",
+    "content-type",
+    "if-match",
+    "if-modified-since",
+    "if-none-match",
+    "if-range",
+    "range",
+    "user-agent",
 ];
 /// Any other could reach past the module: a cookie, a report's address, a service worker's scope.
 const OUTWARD: [&str; 10] = [
-    "accept-ranges", "allow", "content-disposition", "content-encoding", "content-language",
-    "content-range", "content-type", "etag", "last-modified", "retry-after",
+    "accept-ranges",
+    "allow",
+    "content-disposition",
+    "content-encoding",
+    "content-language",
+    "content-range",
+    "content-type",
+    "etag",
+    "last-modified",
+    "retry-after",
 ];
 
 pub fn inward(headers: &HeaderMap) -> Vec<(String, String)> {
     let passes = |name: &str| INWARD.contains(&name) || name.starts_with(OWN_PREFIX);
     let passed = headers.iter().filter(|(name, _)| passes(name.as_str()));
-    passed.filter_map(|(name, value)| Some((name.to_string(), value.to_str().ok()?.into()))).collect()
+    passed
+        .filter_map(|(name, value)| Some((name.to_string(), value.to_str().ok()?.into())))
+        .collect()
 }
 
 /// `base` is the module's own path, with no slash at its end.
@@ -39,7 +58,10 @@ pub fn outward(headers: Vec<(String, String)>, base: &str) -> HeaderMap {
 /// A redirect stays within the module: its path is taken from the module's own root.
 fn location(target: &str, base: &str) -> Option<String> {
     let root = url::Url::parse("http://module.invalid/").ok()?;
-    let url = root.join(target).ok().filter(|it| it.origin() == root.origin() && !target.contains("//"))?;
+    let url = root
+        .join(target)
+        .ok()
+        .filter(|it| it.origin() == root.origin() && !target.contains("//"))?;
     Some(format!("{base}{}", &url[url::Position::BeforePath..]))
 }
 

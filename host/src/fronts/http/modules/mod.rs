@@ -22,7 +22,11 @@ const ROOT: &str = "/web-modules/";
 /// Below this the host answers, with a call to one of the binding's tools.
 const CALLS: &str = "/_call/";
 
-pub async fn link(State(front): State<Shared>, visitor: Visitor, Path(binding): Path<String>) -> Result<Json<Value>, Problem> {
+pub async fn link(
+    State(front): State<Shared>,
+    visitor: Visitor,
+    Path(binding): Path<String>,
+) -> Result<Json<Value>, Problem> {
     visitor.session.check_module(&binding).await?;
     let ticket = front.tickets.issue(&visitor, &binding);
     Ok(Json(json!({ "path": format!("{}{binding}/~{ticket}/", &ROOT[1..]) })))
@@ -57,14 +61,21 @@ impl Address {
     }
 }
 
-pub async fn serve(State(front): State<Shared>, OriginalUri(whole): OriginalUri, request: Request) -> Result<Response, Problem> {
+pub async fn serve(
+    State(front): State<Shared>,
+    OriginalUri(whole): OriginalUri,
+    request: Request,
+) -> Result<Response, Problem> {
     let (mut head, body) = request.into_parts();
     let authority = front.authority(&head.uri, &head.headers)?;
-    let address = Address::of(head.uri.path(), whole.path()).ok_or_else(|| Problem::unknown("web module"))?;
+    let address =
+        Address::of(head.uri.path(), whole.path()).ok_or_else(|| Problem::unknown("web module"))?;
     let mut response = if is_opened_by_a_person(&head, &address) {
         // Only in the console's frame can a page be kept from sending the browser elsewhere.
         Redirect::to(&format!("{}/#/pages/{}", address.mount, address.binding)).into_response()
-    } else if head.method == Method::OPTIONS && head.headers.contains_key(header::ACCESS_CONTROL_REQUEST_METHOD) {
+    } else if head.method == Method::OPTIONS
+        && head.headers.contains_key(header::ACCESS_CONTROL_REQUEST_METHOD)
+    {
         StatusCode::NO_CONTENT.into_response()
     } else {
         let admitted = admit(&front, &mut head, &address, &authority).await;
@@ -78,14 +89,22 @@ fn is_opened_by_a_person(head: &Parts, address: &Address) -> bool {
     let get = |name: &str| head.headers.get(name).and_then(|it| it.to_str().ok());
     let is_top_level = match get("sec-fetch-dest") {
         Some(destination) => destination == "document",
-        None => address.ticket.is_none() && get("accept").is_some_and(|it| it.contains("text/html")),
+        None => {
+            address.ticket.is_none() && get("accept").is_some_and(|it| it.contains("text/html"))
+        }
     };
     is_top_level && head.method == Method::GET && bearer(&head.headers).is_none()
 }
 
-async fn admit(front: &Shared, head: &mut Parts, address: &Address, authority: &Authority) -> Result<Visitor, Problem> {
+async fn admit(
+    front: &Shared,
+    head: &mut Parts,
+    address: &Address,
+    authority: &Authority,
+) -> Result<Visitor, Problem> {
     if let Some(code) = &address.ticket {
-        let stale = || Problem::unauthorized("this link has ended; open the page from the console again");
+        let stale =
+            || Problem::unauthorized("this link has ended; open the page from the console again");
         let ticket = front.tickets.find(code, &address.binding).ok_or_else(stale)?;
         return Visitor::new(&front.host, ticket.stay, Some(&ticket.session));
     }
@@ -97,7 +116,13 @@ async fn admit(front: &Shared, head: &mut Parts, address: &Address, authority: &
     Visitor::from_request_parts(head, front).await
 }
 
-async fn answer(front: &Shared, visitor: Visitor, head: Parts, body: Body, address: &Address) -> Result<Response, Problem> {
+async fn answer(
+    front: &Shared,
+    visitor: Visitor,
+    head: Parts,
+    body: Body,
+    address: &Address,
+) -> Result<Response, Problem> {
     let (Address { binding, base, path, .. }, session) = (address, &visitor.session);
     if path.is_empty() {
         return Ok(Redirect::temporary(&format!("{base}/")).into_response());
@@ -120,9 +145,12 @@ async fn answer(front: &Shared, visitor: Visitor, head: Parts, body: Body, addre
         extra: None,
     };
     let page = visitor.during_stay(session.serve_page(binding, request)).await??;
-    let status = StatusCode::from_u16(page.status).ok().filter(|it| (200..600).contains(&it.as_u16()));
+    let status =
+        StatusCode::from_u16(page.status).ok().filter(|it| (200..600).contains(&it.as_u16()));
     let mut response = Response::new(Body::from(page.body));
-    *response.status_mut() = status.ok_or_else(|| Problem::failed(format!("{binding} answered with the status {}", page.status)))?;
+    *response.status_mut() = status.ok_or_else(|| {
+        Problem::failed(format!("{binding} answered with the status {}", page.status))
+    })?;
     *response.headers_mut() = headers::outward(page.headers, base);
     Ok(response)
 }

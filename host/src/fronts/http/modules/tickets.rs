@@ -46,7 +46,9 @@ impl Tickets {
 
     pub fn find(&self, code: &str, binding: &str) -> Option<Ticket> {
         let (digest, all) = (text::digest(code), self.0.lock());
-        let ticket = all.values().flatten().find(|it| it.digest == digest && it.binding == binding)?;
-        (ticket.issued.elapsed() < LIFE && !ticket.stay.ended.is_cancelled()).then(|| ticket.clone())
+        let ticket =
+            all.values().flatten().find(|it| it.digest == digest && it.binding == binding)?;
+        (ticket.issued.elapsed() < LIFE && !ticket.stay.ended.is_cancelled())
+            .then(|| ticket.clone())
     }
 }
