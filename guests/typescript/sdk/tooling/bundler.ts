@@ -32,6 +32,7 @@ const PORTABLE = [
   "util",
 ];
 
+const WIT_IMPORT = /^(paddock|wasi):/;
 const JCO_ADAPTER = "\0jco-node-builtin:";
 
 const INSTEAD: Record<string, string> = {
@@ -44,7 +45,8 @@ const INSTEAD: Record<string, string> = {
 
 export function bundlerOptions(project: string, observer: Observer): RolldownOptions {
   return {
-    external: [/^paddock:service\//],
+    external: [WIT_IMPORT],
+    logLevel: "silent",
     plugins: [checkImports(project, observer)],
     // The engine has the web's APIs and no DOM, as a worker does.
     resolve: {
@@ -60,8 +62,8 @@ export function bundlerOptions(project: string, observer: Observer): RolldownOpt
 
 function checkImports(project: string, observer: Observer): Plugin {
   const problems = new Set<string>();
-  const finish = (ids: Iterable<string>): void => {
-    observer.finished({ files: [...ids].filter(isAuthors), problems: [...problems] });
+  const finish = (ids: string[]): void => {
+    observer.finished({ files: ids.filter(isAuthors), problems: [...problems] });
   };
   return {
     name: "paddock",
@@ -77,13 +79,6 @@ function checkImports(project: string, observer: Observer): Plugin {
       return { id, external: true };
     },
 
-    onLog(_level, { code, id, exporter }) {
-      if (code === "UNRESOLVED_IMPORT" && id && isAuthors(id)) {
-        problems.add(`${relative(project, id)} imports ${exporter}, which is not installed`);
-      }
-      return false;
-    },
-
     buildEnd(error) {
       if (!error) return;
       if (problems.size === 0) problems.add(stripVTControlCharacters(error.message));
@@ -91,11 +86,18 @@ function checkImports(project: string, observer: Observer): Plugin {
     },
 
     generateBundle(_options, bundle) {
-      finish(this.getModuleIds());
-      if (problems.size > 0) this.error([...problems].join("\n"));
-      for (const file of Object.values(bundle)) {
-        if (file.type === "chunk") observer.bundled(file.code);
+      const ids = [...this.getModuleIds()];
+      for (const chunk of Object.values(bundle).filter((file) => file.type === "chunk")) {
+        observer.bundled(chunk.code);
+        // The bundler only warns of what it cannot find, and leaves the import in.
+        for (const id of chunk.imports.filter((it) => !WIT_IMPORT.test(it) && !isBuiltin(it))) {
+          const importer = ids.find((it) => this.getModuleInfo(it)?.importedIds.includes(id));
+          const who = importer ? relative(project, importer) : "the service";
+          problems.add(`${who} imports ${id}, which is not installed`);
+        }
       }
+      finish(ids);
+      if (problems.size > 0) this.error([...problems].join("\n"));
     },
   };
 }

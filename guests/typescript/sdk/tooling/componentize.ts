@@ -86,12 +86,9 @@ function anonymousTemporaryFolder(): { TMPDIR?: string } {
 
 /** Keeps what the engine said of the service's code, and drops the stacks of the tools. */
 function explain(stderr: string): string {
-  const lines = stderr.split("\n").filter((line) => !/^\s+(at |\d+: +0x)/.test(line));
-  const start = lines.findIndex((line) => line.includes("Failed to initialize component"));
-  if (start < 0) return `jco failed\n${lines.join("\n").trim()}`;
-  const said = lines
-    .slice(start + 1)
-    .join("\n")
-    .trim();
-  return `top-level code failed; it runs at build time, and its lines are in .paddock/bundle.js\n${said}`;
+  const said = stderr.replace(/^ +(at |\d+: +0x).*\n/gm, "").trim();
+  const [, thrown] = /evaluating top-level script\n([^]*)/.exec(said) ?? [];
+  if (!thrown) return `jco failed\n${said}`;
+  const once = thrown.replace(/^Additionally, [^]*?^(?=Stack:)/m, "");
+  return `top-level code threw; the lines are those of .paddock/bundle.js\n${once}`;
 }
