@@ -1,0 +1,1 @@
+"""What runs only inside the component, where componentize-py supplies `wit_world`."""

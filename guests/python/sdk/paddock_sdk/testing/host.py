@@ -1,0 +1,133 @@
+"""Calls a service through JSON, with the checks that the real host makes."""
+
+import contextlib
+import json
+import logging
+from collections.abc import Iterator, Mapping
+from typing import Any, Generic, TypeVar
+
+import jsonschema
+
+from .. import _host, _json
+from .._definition import Definition
+from .._instance import Instance
+from .._logs import HostHandler
+from .._method import Method
+from .._output import Output
+from ..errors import Error, Failed, Invalid, NotFound
+from .binding import FakeBinding
+from .http import FakeHttp
+from .mcp import FakeMcp
+from .secrets import FakeSecrets, FakeSecretStore
+
+S = TypeVar("S")
+
+
+class FakeHost(Generic[S]):
+    """One binding of a service, with one instance, which is initialized on first use.
+
+    Inside `with host:` a test can also call the service's functions directly, and leaving the
+    block runs `stop`.
+    """
+
+    def __init__(
+        self, service: type[S], *, name: str = "Test", config: Mapping[str, object] | None = None
+    ) -> None:
+        self.binding = FakeBinding(name, config or {})
+        self.http = FakeHttp()
+        self.mcp = FakeMcp()
+        self.secrets = FakeSecrets()
+        self.secret_store = FakeSecretStore()
+        self._definition = Definition(service)
+        self._instance: Instance | None = None
+        self._blocks = contextlib.ExitStack()
+
+    def call(self, method: str, arguments: Mapping[str, object] | None = None) -> Output:
+        """Calls a method by its name, such as `ToGreet`. A failure raises its `Error`."""
+        described = next((it for it in self.methods() if it.name == method), None)
+        if described is None:
+            raise NotFound(f"there is no method `{method}`")
+        text = _json.dumps(arguments or {}, "the arguments")
+        _validate(text, described.input_schema, "the arguments", Invalid)
+        with self._connected():
+            output = self._started().invoke(method, text)
+        if described.output_schema is not None:
+            if output.structured_json is None:
+                raise Failed("the result has no structured data, but has a schema")
+            _validate(output.structured_json, described.output_schema, "the result", Failed)
+        try:
+            _json.unicode(output.text)
+        except _json.Mismatch as mismatch:
+            raise Failed(mismatch.describe("the result")) from None
+        return output
+
+    def methods(self) -> list[Method]:
+        """The methods, with their descriptions and schemas."""
+        with self._connected():
+            return self._started().methods()
+
+    def instructions(self) -> str:
+        """The service's rules for the agent."""
+        with self._connected():
+            return self._started().instructions()
+
+    def stop(self) -> None:
+        """Ends the instance in order. The next call gets a new one."""
+        instance, self._instance = self._instance, None
+        if instance:
+            with self._connected():
+                instance.stop()
+
+    @property
+    def service(self) -> S:
+        """The object of the service's class."""
+        with self._connected():
+            service: S = self._started().service
+        return service
+
+    @property
+    def logs(self) -> list[tuple[str, str]]:
+        """The level and message of each line from `logging` or `binding.log`."""
+        return self.binding.logs
+
+    def __enter__(self) -> "FakeHost[S]":
+        self._blocks.enter_context(self._connected())
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._blocks:
+            self.stop()
+
+    def _started(self) -> Instance:
+        if self._instance is None:
+            if config := self._definition.config:
+                _validate(self.binding.config(), config.schema, "the config", Invalid)
+            instance = Instance(self._definition)
+            instance.initialize()
+            self._instance = instance
+        return self._instance
+
+    @contextlib.contextmanager
+    def _connected(self) -> Iterator[None]:
+        outer, level = _host.current, logging.root.level
+        _host.current = self
+        logging.root.addHandler(_HANDLER)
+        logging.root.setLevel(min(level, logging.INFO))
+        try:
+            yield
+        finally:
+            _host.current = outer
+            logging.root.setLevel(level)
+            if outer is None:
+                logging.root.removeHandler(_HANDLER)
+
+
+_HANDLER = HostHandler()
+
+
+def _validate(text: str, schema: dict[str, Any], whole: str, kind: type[Error]) -> None:
+    problems = jsonschema.Draft202012Validator(schema).iter_errors(json.loads(text))
+    if problem := jsonschema.exceptions.best_match(problems):
+        mismatch = _json.Mismatch(f"must match the schema: {problem.message}")
+        mismatch.steps.extend(problem.absolute_path)
+        raise kind(mismatch.describe(whole))

@@ -1,0 +1,151 @@
+"""The service that the behaviour suite runs in every language."""
+
+import logging
+import random
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from paddock_sdk import NotFound, Output, http, mcp, method, needs, secrets, service
+
+
+@dataclass
+class Config:
+    """The sampler's settings.
+
+    Attributes:
+        greeting: The word that a greeting starts with.
+    """
+
+    greeting: str = "Hello"
+
+
+@dataclass
+class Measurement:
+    bytes: int
+    text: str
+
+
+@dataclass
+class Page:
+    status: int
+    body: str
+
+
+@service(needs=[needs.root("/data", "Files to write and read", write=True, optional=True)])
+class SamplerService:
+    """Shows what a service can do."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def initialize(self, config: Config) -> None:
+        self.greeting = config.greeting
+
+    def instructions(self) -> str:
+        return "Sample freely."
+
+    def to_count(self, by: int = 1) -> int:
+        """Adds to the running total, and returns it.
+
+        Args:
+            by: How much to add.
+        """
+        self.count += by
+        return self.count
+
+    @method(read_only=True)
+    def to_greet(self, name: str) -> str:
+        """Greets someone.
+
+        Args:
+            name: Whom to greet.
+        """
+        return f"{self.greeting}, {name}!"
+
+    @method(read_only=True)
+    def to_measure(self, text: str) -> Measurement:
+        """Returns a text with its length in UTF-8.
+
+        Args:
+            text: What to measure.
+        """
+        return Measurement(len(text.encode()), text)
+
+    def to_write(self, path: str, text: str) -> None:
+        """Writes a file.
+
+        Args:
+            path: Where to write.
+            text: What to write, as UTF-8.
+        """
+        Path(path).write_bytes(text.encode())
+
+    @method(read_only=True)
+    def to_read(self, path: str) -> str:
+        """Returns a file's text.
+
+        Args:
+            path: Which file.
+        """
+        return Path(path).read_bytes().decode()
+
+    def to_fetch(self, url: str, body: str | None = None) -> Page:
+        """Makes an HTTP request.
+
+        Args:
+            url: Where to send it.
+            body: What to POST. Without it, the request is a GET.
+        """
+        response = http.get(url) if body is None else http.post(url, body=body)
+        return Page(response.status, response.text)
+
+    def to_relay(self, tool: str, arguments: dict[str, Any]) -> Output:
+        """Calls a tool of the upstream named `server`.
+
+        Args:
+            tool: The tool's name.
+            arguments: The tool's arguments.
+        """
+        return mcp.Upstream("server").call_tool(tool, arguments)
+
+    def to_reveal(self, name: str) -> str:
+        """Returns a secret's value.
+
+        Args:
+            name: Which secret.
+        """
+        return secrets.reveal(name)
+
+    def to_fail(self, message: str) -> None:
+        """Fails with a `not-found` error.
+
+        Args:
+            message: The error's message.
+        """
+        raise NotFound(message)
+
+    def to_throw(self, message: str) -> None:
+        """Raises an ordinary exception.
+
+        Args:
+            message: The exception's message.
+        """
+        raise RuntimeError(message)
+
+    def to_roll(self) -> str:
+        """Returns random hex digits."""
+        return random.randbytes(16).hex()
+
+    def to_log(self, message: str) -> None:
+        """Prints a message, and logs it as a warning.
+
+        Args:
+            message: What to say.
+        """
+        print(message)
+        logging.warning(message)
+
+    def reset(self) -> None:
+        """Sets the running total to 0."""
+        self.count = 0
