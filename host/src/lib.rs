@@ -27,6 +27,18 @@
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! | to | see |
+//! |---|---|
+//! | build a config in code | [`Config::empty`], [`Config::with_binding`] |
+//! | keep Paddock's files in a folder of yours | [`Home::at`] |
+//! | supply secrets, or add an interface | [`HostBuilder`] |
+//! | change bindings while it runs | [`Host::set_binding`], [`Host::apply`], [`Host::follow`] |
+//! | act for a client with fewer rights | [`Host::client_session`] |
+//! | serve it | [`serve_stdio`], and `router` with the feature `http` |
+//!
+//! The default feature, `cli`, is for the binary: depend on this crate with
+//! `default-features = false`.
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 

@@ -61,6 +61,20 @@ impl HostBuilder {
     ///
     /// Only a binding that lists it, as `interfaces = ["acme:billing/prices"]`, may load a
     /// component that imports it.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let (config, home) = (paddock::Config::empty(&folder)?, paddock::Home::at(&folder)?);
+    /// let builder = paddock::Host::builder(&config, &home);
+    /// let builder = builder.interface("acme:billing/prices@1.0.0", |prices| {
+    ///     prices.func_wrap("of", |guest, (item,): (String,)| {
+    ///         println!("{} asks about {item:?}", guest.data().binding());
+    ///         Ok((250u32,))
+    ///     })
+    /// });
+    /// let host = builder.build()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn interface(
         mut self,
         name: &str,

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::{Host, ReloadError};
+use crate::config::ConfigError;
 use crate::os;
 use crate::services::settings::Config;
 use crate::watch::Watcher;
@@ -29,6 +31,14 @@ pub(super) struct Following {
 
 fn mark(path: &Path) -> Option<String> {
     path.metadata().ok().map(|it| os::file_mark(&it))
+}
+
+/// Many editors empty a file before they write it, and an empty config would remove every binding.
+async fn load(path: &Path) -> Result<Config, ConfigError> {
+    if path.metadata().is_ok_and(|file| file.len() == 0) {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+    }
+    Config::load(path)
 }
 
 impl Host {
@@ -80,7 +90,7 @@ impl Host {
             // Marked before they are read, so that a change meanwhile is not missed.
             let mut marks: BTreeMap<_, _> = own.map(|it| (it.clone(), mark(&it))).into();
             let config = match trust {
-                Some(_) => Config::load(running.path()),
+                Some(_) => load(running.path()).await,
                 None => Ok(running.clone()),
             };
             let files = config.iter().chain([&running]).flat_map(|it| it.bindings.iter());
