@@ -3,10 +3,14 @@
 //! Anything unexpected is a panic that shows what the process wrote, and every wait ends after
 //! [`PATIENCE`].
 
+mod caller;
 mod certificate;
 mod client;
 mod desk;
 mod dice;
+mod http;
+mod http_client;
+mod http_host;
 mod kernel;
 mod mannequin;
 pub mod paths;
@@ -23,10 +27,14 @@ mod wait;
 pub mod wasm;
 mod way;
 
+pub use caller::Caller;
 pub use certificate::Certificate;
 pub use client::{Channel, Client, MODERN, OLD};
 pub use desk::Desk;
 pub use dice::Dice;
+pub use http::{Connection, Response, Stream};
+pub use http_client::HttpClient;
+pub use http_host::HttpHost;
 pub use kernel::without_landlock;
 pub use mannequin::mannequin;
 pub use process::{Descendant, Outcome, Process, processes_mentioning};
