@@ -36,6 +36,8 @@ after(async () => {
   await Promise.all(hosts.map((host) => host.stop()));
   fs.rmSync(scratch, { recursive: true });
 });
+// A file that throws outside a test runs no `after`.
+process.on("uncaughtExceptionMonitor", () => hosts.forEach((host) => host.stop()));
 
 function existing(file, command) {
   assert.ok(fs.existsSync(file), `${file} does not exist; run \`${command}\``);
@@ -78,7 +80,8 @@ class Host {
     this.origin = await new Promise((resolve, reject) => {
       let said = "";
       this.#child.stderr.on("data", (chunk) => {
-        const [, origin] = /Listening on (http:\/\/[\d.:]+)\D/.exec((said += chunk)) ?? [];
+        // The line comes in pieces, so only its end shows that the port is whole.
+        const [, origin] = /Listening on (http:\/\/127\.0\.0\.1:\d+)[^\n]*\n/.exec((said += chunk)) ?? [];
         if (origin) resolve(origin);
       });
       this.#child.on("close", () => reject(new Error(`the host ended:\n${said}`)));
@@ -161,10 +164,12 @@ export async function openConsole(
   return page;
 }
 
+let policy;
+
 /** For work on the console with no rebuild. The real host's policy still applies. */
 async function serveFromDisk(route) {
   const url = new URL(route.request().url());
-  const policy = (await fetch(url.origin)).headers.get("content-security-policy");
+  policy ??= (await fetch(url.origin)).headers.get("content-security-policy");
   const file = path.join(PADDOCK_CONSOLE, path.basename(url.pathname) || "index.html");
   await route.fulfill({ path: file, headers: { "content-security-policy": policy } });
 }
