@@ -39,12 +39,30 @@ pub fn caller() -> Caller {
     serde_json::from_str(&host::caller()).unwrap_or_default()
 }
 
-/// Writes to the host's log, under the binding's name.
+/// Writes to the host's log under the binding's name, and to a caller that asked for logs.
 pub fn log(level: LogLevel, message: impl AsRef<str>) {
     host::log(level, message.as_ref());
 }
 
-/// Asks the host to read the methods and instructions again once this call has ended.
+/// Tells the caller how far this call has got, if it asked to know. `done` must rise each time.
+pub fn progress(done: f64, total: Option<f64>, message: Option<&str>) {
+    host::progress(done, total, message);
+}
+
+/// Sends an event to the clients that may use the whole binding and are listening now.
+///
+/// It is `Invalid` for a name that is not 1 to 64 ASCII letters, digits, `_` and `-`, or data over
+/// 64 KiB, and `Unavailable` past the binding's `log-rate`.
+pub fn emit(name: &str, data: &impl Serialize) -> Result<()> {
+    host::emit(name, &serde_json::to_string(data)?).map_err(Error::from_wit)
+}
+
+/// Tells the clients that subscribed to one of the service's resources that it has changed.
+pub fn resource_updated(uri: &str) {
+    host::resource_updated(uri);
+}
+
+/// Asks the host to read the methods, instructions, resources and prompts again after this call.
 pub fn methods_changed() {
     host::methods_changed();
 }

@@ -54,6 +54,16 @@ impl Error {
         Self::not_found(format!("there is no method `{method}`"))
     }
 
+    /// The service has no resource at this URI.
+    pub fn no_such_resource(uri: &str) -> Self {
+        Self::not_found(format!("there is no resource `{uri}`"))
+    }
+
+    /// The service has no prompt of this name.
+    pub fn no_such_prompt(name: &str) -> Self {
+        Self::not_found(format!("there is no prompt `{name}`"))
+    }
+
     /// Puts what was being done before the message, and keeps the kind.
     #[must_use]
     pub fn context(mut self, doing: impl fmt::Display) -> Self {

@@ -4,9 +4,9 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::marker::PhantomData;
 
-use crate::wit::exports::paddock::service::{instructions, service, stop};
+use crate::wit::exports::paddock::service::{instructions, prompts, resources, service, stop, web};
 use crate::wit::paddock::service::types::Error as WitError;
-use crate::{Error, Identity, Method, Output, Service};
+use crate::{Content, Error, Identity, Method, Output, Service};
 
 thread_local! {
     // A static cannot be generic. A component has one service, so the type never varies.
@@ -44,6 +44,41 @@ impl<S: Service> service::Guest for Exports<S> {
 impl<S: Service> instructions::Guest for Exports<S> {
     fn instructions() -> String {
         with_instance(S::instructions)
+    }
+}
+
+impl<S: Service> resources::Guest for Exports<S> {
+    fn list_resources() -> Result<String, WitError> {
+        with_instance(S::resources).map_err(Error::into_wit)
+    }
+
+    fn list_resource_templates() -> Result<String, WitError> {
+        with_instance(S::resource_templates).map_err(Error::into_wit)
+    }
+
+    fn read_resource(uri: String) -> Result<Vec<Content>, WitError> {
+        with_instance(|service: &mut S| service.read_resource(&uri)).map_err(Error::into_wit)
+    }
+}
+
+impl<S: Service> prompts::Guest for Exports<S> {
+    fn list_prompts() -> Result<String, WitError> {
+        with_instance(S::prompts).map_err(Error::into_wit)
+    }
+
+    fn get_prompt(name: String, arguments: String) -> Result<String, WitError> {
+        with_instance(|service: &mut S| service.get_prompt(&name, &arguments))
+            .map_err(Error::into_wit)
+    }
+}
+
+impl<S: Service> web::Guest for Exports<S> {
+    fn handle(request: web::Request) -> Result<web::Response, WitError> {
+        let web::Request { method, url, headers, body, .. } = request;
+        let request = crate::web::Request { method, url, headers, body };
+        let crate::web::Response { status, headers, body } =
+            with_instance(|service: &mut S| service.web(request)).map_err(Error::into_wit)?;
+        Ok(web::Response { status, headers, body, extra: None })
     }
 }
 

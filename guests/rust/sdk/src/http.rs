@@ -103,8 +103,7 @@ impl Response {
 
     /// The first header of this name, in any letter case.
     pub fn header(&self, name: &str) -> Option<&str> {
-        let found = self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
-        found.map(|(_, value)| value.as_str())
+        header(&self.headers, name)
     }
 
     /// The body as text, with bytes that are not UTF-8 replaced.
@@ -127,6 +126,11 @@ impl Response {
         let quoted: String = self.text().chars().take(QUOTED_CHARACTERS).collect();
         Err(Error::failed(format!("the server answered {}: {quoted}", self.status)))
     }
+}
+
+pub(crate) fn header<'a>(headers: &'a [(String, String)], name: &str) -> Option<&'a str> {
+    let found = headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
+    found.map(|(_, value)| value.as_str())
 }
 
 /// Rounds up, so that a short time does not become none.

@@ -62,7 +62,15 @@ pub fn parse_arguments<'json, T: Deserialize<'json>>(arguments: &'json str) -> R
         .map_err(|error| Error::invalid(format!("wrong arguments: {error}")))
 }
 
+pub fn to_json(value: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string(value)?)
+}
+
 pub fn input_schema<T: JsonSchema>() -> String {
+    object_schema::<T>().as_value().to_string()
+}
+
+pub fn object_schema<T: JsonSchema>() -> Schema {
     let mut schema = generator(SchemaSettings::draft2020_12()).into_root_schema_for::<T>();
     // Some clients refuse an object's schema without this key.
     schema.ensure_object().entry("properties").or_insert_with(|| serde_json::Map::new().into());
@@ -71,7 +79,7 @@ pub fn input_schema<T: JsonSchema>() -> String {
 
 pub fn output_schema<T: JsonSchema>() -> String {
     let settings = SchemaSettings::draft2020_12().for_serialize();
-    without_title(generator(settings).into_root_schema_for::<T>())
+    without_title(generator(settings).into_root_schema_for::<T>()).as_value().to_string()
 }
 
 fn generator(mut settings: SchemaSettings) -> SchemaGenerator {
@@ -82,7 +90,7 @@ fn generator(mut settings: SchemaSettings) -> SchemaGenerator {
 }
 
 /// The title is the Rust type's name, which tells an agent nothing.
-fn without_title(mut schema: Schema) -> String {
+fn without_title(mut schema: Schema) -> Schema {
     schema.ensure_object().shift_remove("title");
-    schema.as_value().to_string()
+    schema
 }

@@ -25,18 +25,24 @@
 //! ```
 
 pub mod binding;
+pub mod directory;
 mod error;
 mod exports;
+mod form;
 pub mod http;
 mod json;
 pub mod mcp;
 mod output;
+mod prompts;
+mod resources;
 mod returns;
 pub mod secret_store;
 pub mod secrets;
 mod service;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod testing;
+pub mod user;
+pub mod web;
 #[doc(hidden)]
 pub mod wit;
 
@@ -60,10 +66,13 @@ pub use paddock_sdk_macros::data;
 /// - Options: `name = "..."`, `scope = "singleton"`, `lifetime = "session"`, `stateless`,
 ///   `auto_initialize = false` and `needs(root("/data", "purpose", write), ...)`.
 /// - On a function: `#[method(read_only, destructive, idempotent, open_world, title = "...",
-///   name = "...")]`.
-/// - Hooks, which are never methods: `initialize`, `instructions`, `stop`, `dynamic_methods` and
-///   `invoke_dynamic`.
+///   name = "...", alias = "...")]`.
+/// - Hooks, which are never methods: `initialize`, `instructions`, `stop`, `dynamic_methods`,
+///   `invoke_dynamic`, `resources`, `resource_templates`, `read_resource`, `prompts`, `get_prompt`
+///   and `web`.
 pub use paddock_sdk_macros::service;
+pub use prompts::{Messages, Prompt};
+pub use resources::Resource;
 pub use service::Service;
 pub use wit::paddock::service::types::{
     Content, EmbeddedResource, ErrorKind, Lifetime, Media, Method, Output, ResourceBody, Scope,
@@ -75,6 +84,6 @@ pub use {schemars, serde, serde_json};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::exports::Exports;
-    pub use crate::json::{input_schema, parse_arguments};
+    pub use crate::json::{input_schema, parse_arguments, to_json};
     pub use crate::returns::{AnyData, Initialized, NeverFails, returns};
 }

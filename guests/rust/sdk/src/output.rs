@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Content, Error, Media, Output, Result};
+use crate::{Content, EmbeddedResource, Error, Media, Output, ResourceBody, Result};
 
 impl Content {
     /// Plain text.
@@ -19,6 +19,27 @@ impl Content {
     /// A sound, from its bytes.
     pub fn audio(mime_type: impl Into<String>, data: impl Into<Vec<u8>>) -> Self {
         Self::Audio(Media { mime_type: mime_type.into(), data: data.into() })
+    }
+
+    /// A document of text.
+    pub fn text_resource(uri: &str, mime_type: &str, text: impl Into<String>) -> Self {
+        Self::resource(uri, mime_type, ResourceBody::Text(text.into()))
+    }
+
+    /// A document of bytes.
+    pub fn blob_resource(uri: &str, mime_type: &str, data: impl Into<Vec<u8>>) -> Self {
+        Self::resource(uri, mime_type, ResourceBody::Blob(data.into()))
+    }
+
+    /// A link to a resource. The host makes the URI of one of the service's own a client's URI.
+    pub fn link(uri: &str, name: &str) -> Self {
+        let link = serde_json::json!({ "type": "resource_link", "uri": uri, "name": name });
+        Self::Block(link.to_string())
+    }
+
+    fn resource(uri: &str, mime_type: &str, body: ResourceBody) -> Self {
+        let (uri, mime_type) = (uri.into(), Some(mime_type.into()));
+        Self::Resource(EmbeddedResource { uri, mime_type, body })
     }
 
     fn into_text(self) -> Option<String> {

@@ -6,6 +6,13 @@ use syn::{FnArg, Ident, Result, Signature, Type};
 
 use crate::syntax::{check_callable, refuse};
 
+const PAIRS: [(&str, &str); 4] = [
+    ("resources", "read_resource"),
+    ("resource_templates", "read_resource"),
+    ("prompts", "get_prompt"),
+    ("get_prompt", "prompts"),
+];
+
 #[derive(Default)]
 pub struct Hooks {
     /// Functions of the `Service` trait, in place of its defaults.
@@ -15,6 +22,7 @@ pub struct Hooks {
     pub dynamic_methods: Option<Ident>,
     pub invoke_dynamic: Option<Ident>,
     config: Option<Type>,
+    names: Vec<Ident>,
 }
 
 impl Hooks {
@@ -27,7 +35,7 @@ impl Hooks {
                 (0..=1, "(&mut self)` or `fn initialize(&mut self, config: YourConfig)")
             }
             "instructions" => {
-                self.offers.push("instructions");
+                self.offer("instructions");
                 self.overrides.push(quote_spanned! {name.span()=>
                     fn instructions(&mut self) -> ::std::string::String {
                         ::std::string::String::from(Self::#name(self))
@@ -36,7 +44,7 @@ impl Hooks {
                 (0..=0, "(&self) -> String")
             }
             "stop" => {
-                self.offers.push("stop");
+                self.offer("stop");
                 self.overrides.push(quote_spanned! {name.span()=>
                     fn stop(&mut self) { Self::#name(self) }
                 });
@@ -50,6 +58,52 @@ impl Hooks {
                 self.invoke_dynamic = Some(name.clone());
                 (2..=2, "(&mut self, method: &str, arguments: &str) -> Result<Output>")
             }
+            "resources" | "resource_templates" => {
+                self.read_list(name, "resources");
+                (0..=0, "(&self) -> Result<Vec<Resource>>")
+            }
+            "read_resource" => {
+                self.offer("resources");
+                self.overrides.push(quote_spanned! {name.span()=>
+                    fn read_resource(
+                        &mut self,
+                        uri: &str,
+                    ) -> ::paddock_sdk::Result<::std::vec::Vec<::paddock_sdk::Content>> {
+                        Self::#name(self, uri)
+                    }
+                });
+                (1..=1, "(&self, uri: &str) -> Result<Vec<Content>>")
+            }
+            "prompts" => {
+                self.read_list(name, "prompts");
+                (0..=0, "(&self) -> Result<Vec<Prompt>>")
+            }
+            "get_prompt" => {
+                self.offer("prompts");
+                self.overrides.push(quote_spanned! {name.span()=>
+                    fn get_prompt(
+                        &mut self,
+                        name: &str,
+                        arguments: &str,
+                    ) -> ::paddock_sdk::Result<::std::string::String> {
+                        let arguments = ::paddock_sdk::__private::parse_arguments(arguments)?;
+                        ::paddock_sdk::__private::to_json(&Self::#name(self, name, arguments)?)
+                    }
+                });
+                (2..=2, "(&self, name: &str, arguments: YourArguments) -> Result<Messages>")
+            }
+            "web" => {
+                self.offer("web");
+                self.overrides.push(quote_spanned! {name.span()=>
+                    fn web(
+                        &mut self,
+                        request: ::paddock_sdk::web::Request,
+                    ) -> ::paddock_sdk::Result<::paddock_sdk::web::Response> {
+                        Self::#name(self, request)
+                    }
+                });
+                (1..=1, "(&mut self, request: web::Request) -> Result<web::Response>")
+            }
             _ => return Ok(false),
         };
         if signature.receiver().is_none()
@@ -58,7 +112,35 @@ impl Hooks {
             return refuse(name, &format!("the host calls this as `fn {name}{form}`"));
         }
         check_callable(signature)?;
+        self.names.push(name.clone());
         Ok(true)
+    }
+
+    /// Refuses a hook that is of no use without another.
+    pub fn check_pairs(&self) -> Result<()> {
+        let find = |wanted: &str| self.names.iter().find(|name| *name == wanted);
+        for (hook, needed) in PAIRS {
+            if let (Some(alone), None) = (find(hook), find(needed)) {
+                return refuse(alone, &format!("the hook `{hook}` needs `{needed}` beside it"));
+            }
+        }
+        Ok(())
+    }
+
+    fn offer(&mut self, interface: &'static str) {
+        if !self.offers.contains(&interface) {
+            self.offers.push(interface);
+        }
+    }
+
+    fn read_list(&mut self, name: &Ident, interface: &'static str) {
+        self.offer(interface);
+        self.overrides.push(quote_spanned! {name.span()=>
+            fn #name(&mut self) -> ::paddock_sdk::Result<::std::string::String> {
+                let entries: ::std::vec::Vec<_> = Self::#name(self)?;
+                ::paddock_sdk::__private::to_json(&entries)
+            }
+        });
     }
 
     fn read_initialize(&mut self, signature: &Signature) {

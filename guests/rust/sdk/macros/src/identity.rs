@@ -10,7 +10,7 @@ use syn::{Error, Ident, ItemImpl, LitStr, Result, Token, Type};
 use crate::hooks::Hooks;
 use crate::syntax::{documentation, flag, key, refuse, text};
 
-const NEED_KINDS: [&str; 6] = ["root", "http", "tcp", "env", "upstream", "secret"];
+const NEED_KINDS: [&str; 7] = ["root", "http", "tcp", "env", "upstream", "secret", "directory"];
 const MAX_NAME_LENGTH: usize = 64;
 
 #[derive(Default)]
@@ -103,20 +103,25 @@ fn lifetime(value: &LitStr) -> Result<TokenStream> {
     }
 }
 
-/// Reads `kind("name", "purpose", flags...)`.
+/// Reads `kind("name", "purpose", flags...)`. There is only one directory, so it takes no name.
 fn need(entry: &ParseNestedMeta) -> Result<Value> {
     let kind = key(entry);
     if !NEED_KINDS.contains(&kind.as_str()) {
         return Err(entry.error(format!("a need is one of: {}", NEED_KINDS.join(", "))));
     }
-    let usage = |_| entry.error(format!(r#"write `{kind}("name", "what it is for")`"#));
+    let is_named = kind != "directory";
+    let start = if is_named { r#""name", "# } else { "" };
+    let usage = |_| entry.error(format!(r#"write `{kind}({start}"what it is for")`"#));
     let parts;
     syn::parenthesized!(parts in entry.input);
-    let name: LitStr = parts.parse().map_err(usage)?;
-    parts.parse::<Token![,]>().map_err(usage)?;
+    let mut name = kind.clone();
+    if is_named {
+        name = parts.parse::<LitStr>().map_err(usage)?.value();
+        parts.parse::<Token![,]>().map_err(usage)?;
+    }
     let purpose: LitStr = parts.parse().map_err(usage)?;
 
-    let mut need = json!({ "kind": kind, "name": name.value(), "purpose": purpose.value() });
+    let mut need = json!({ "kind": kind, "name": name, "purpose": purpose.value() });
     while parts.parse::<Option<Token![,]>>()?.is_some() && !parts.is_empty() {
         let flag: Ident = parts.parse()?;
         if flag != "optional" && (flag != "write" || kind != "root") {

@@ -3,11 +3,11 @@
 use heck::ToUpperCamelCase;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
 use syn::spanned::Spanned;
-use syn::{FnArg, ImplItemFn, Result, ReturnType, Type};
+use syn::{FnArg, ImplItemFn, LitStr, Result, ReturnType, Type};
 
 use crate::parameter::Parameter;
 use crate::syntax::{
@@ -15,6 +15,7 @@ use crate::syntax::{
 };
 
 const MAX_NAME_LENGTH: usize = 128;
+const MAX_ALIAS_LENGTH: usize = 64;
 
 pub struct Method {
     pub name: String,
@@ -30,7 +31,7 @@ pub struct Method {
 #[derive(Default)]
 struct Options {
     name: Option<String>,
-    title: Option<String>,
+    extra: Map<String, Value>,
     annotations: Map<String, Value>,
 }
 
@@ -52,9 +53,8 @@ impl Method {
         let arguments = parameters.iter().map(|parameter| &parameter.argument);
         let derives = input_derives();
         let description = documentation(&function.attrs).unwrap_or_else(|| quote!(""));
-        let annotations = Some(options.annotations).filter(|hints| !hints.is_empty());
-        let annotations = optional_string(annotations.map(|hints| Value::from(hints).to_string()));
-        let extra = optional_string(options.title.map(|title| json!({"title": title}).to_string()));
+        let annotations = optional_object(options.annotations);
+        let extra = optional_object(options.extra);
         let encoder = quote_spanned!(signature.output.span()=> #returns.success().encoder());
 
         Ok(Self {
@@ -110,13 +110,30 @@ impl Options {
             "idempotent" => hint("idempotentHint"),
             "open_world" => hint("openWorldHint"),
             "name" => text(option).map(|name| self.name = Some(name.value())),
-            "title" => text(option).map(|title| self.title = Some(title.value())),
+            "title" => text(option).map(|title| self.add_extra("title", &title)),
+            "alias" => checked_alias(text(option)?).map(|alias| self.add_extra("alias", &alias)),
             _ => Err(option.error(
                 "unknown option; use `read_only`, `destructive`, `idempotent`, `open_world`, \
-                 `title` or `name`",
+                 `title`, `name` or `alias`",
             )),
         }
     }
+
+    fn add_extra(&mut self, key: &str, value: &LitStr) {
+        self.extra.insert(key.into(), value.value().into());
+    }
+}
+
+fn checked_alias(alias: LitStr) -> Result<LitStr> {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
+    if (1..=MAX_ALIAS_LENGTH).contains(&alias.value().len()) && alias.value().chars().all(allowed) {
+        return Ok(alias);
+    }
+    refuse(alias, "an alias is 1 to 64 ASCII letters, digits, `_` and `-`")
+}
+
+fn optional_object(object: Map<String, Value>) -> TokenStream {
+    optional_string((!object.is_empty()).then(|| Value::from(object).to_string()))
 }
 
 fn method_name(function: &ImplItemFn, chosen: Option<String>) -> Result<String> {

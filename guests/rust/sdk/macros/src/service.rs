@@ -100,6 +100,7 @@ fn read_functions(block: &ItemImpl) -> Result<(Hooks, Vec<Method>)> {
             return refuse(stray, "`#[method]` belongs on a `pub fn` that is not a hook");
         }
     }
+    hooks.check_pairs()?;
     Ok((hooks, methods))
 }
 

@@ -2,21 +2,38 @@
 
 use serde_json::{Value, json};
 
-use super::{FakeHost, state};
+use super::{FakeHost, WitError, is_plain_name, state};
+use crate::Error;
 use crate::binding::LogLevel;
+
+const MAX_EVENT_BYTES: usize = 64 * 1024;
+
+/// A report of progress: what is done, the total, and the message.
+pub type Progress = (f64, Option<f64>, Option<String>);
 
 struct State {
     name: String,
     config: Value,
     caller: Value,
     logs: Vec<(LogLevel, String)>,
+    progress: Vec<Progress>,
+    events: Vec<(String, Value)>,
+    updated_resources: Vec<String>,
     method_changes: usize,
 }
 
 impl Default for State {
     fn default() -> Self {
-        let name = "Test".into();
-        Self { name, config: json!({}), caller: json!({}), logs: Vec::new(), method_changes: 0 }
+        Self {
+            name: "Test".into(),
+            config: json!({}),
+            caller: json!({}),
+            logs: Vec::new(),
+            progress: Vec::new(),
+            events: Vec::new(),
+            updated_resources: Vec::new(),
+            method_changes: 0,
+        }
     }
 }
 
@@ -45,6 +62,21 @@ impl FakeHost {
         state::with(|binding: &mut State| binding.logs.clone())
     }
 
+    /// What the service has passed to `binding::progress`, in order.
+    pub fn progress(self) -> Vec<Progress> {
+        state::with(|binding: &mut State| binding.progress.clone())
+    }
+
+    /// The name and data of each event that the service has emitted, in order.
+    pub fn events(self) -> Vec<(String, Value)> {
+        state::with(|binding: &mut State| binding.events.clone())
+    }
+
+    /// What the service has passed to `binding::resource_updated`, in order.
+    pub fn updated_resources(self) -> Vec<String> {
+        state::with(|binding: &mut State| binding.updated_resources.clone())
+    }
+
     /// How often the service has called `binding::methods_changed`.
     pub fn method_changes(self) -> usize {
         state::with(|binding: &mut State| binding.method_changes)
@@ -69,6 +101,27 @@ pub fn caller() -> String {
 
 pub fn log(level: LogLevel, message: &str) {
     state::with(|binding: &mut State| binding.logs.push((level, message.into())));
+}
+
+pub fn progress(done: f64, total: Option<f64>, message: Option<&str>) {
+    state::with(|binding: &mut State| {
+        binding.progress.push((done, total, message.map(Into::into)))
+    });
+}
+
+pub fn emit(name: &str, data: &str) -> Result<(), WitError> {
+    let invalid = |rule| Error::invalid(rule).into_wit();
+    if !is_plain_name(name) {
+        return Err(invalid("an event's name is 1 to 64 ASCII letters, digits, `_` and `-`"));
+    }
+    let data = serde_json::from_str(data).ok().filter(|_| data.len() <= MAX_EVENT_BYTES);
+    let data = data.ok_or_else(|| invalid("an event's data is JSON of 64 KiB at most"))?;
+    state::with(|binding: &mut State| binding.events.push((name.into(), data)));
+    Ok(())
+}
+
+pub fn resource_updated(uri: &str) {
+    state::with(|binding: &mut State| binding.updated_resources.push(uri.into()));
 }
 
 pub fn methods_changed() {

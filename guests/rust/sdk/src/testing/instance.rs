@@ -1,8 +1,9 @@
 //! Drives a service as the host does: initialized first, then called by name with JSON.
 
 use serde::Serialize;
+use serde_json::Value;
 
-use crate::{Method, Output, Result, Service};
+use crate::{Content, Method, Output, Result, Service, web};
 
 /// An initialized service.
 #[derive(Debug)]
@@ -33,6 +34,37 @@ impl<S: Service> Instance<S> {
     /// The service's rules for the agent.
     pub fn instructions(&mut self) -> String {
         self.service.instructions()
+    }
+
+    /// MCP's description of each resource.
+    pub fn resources(&mut self) -> Result<Vec<Value>> {
+        Ok(serde_json::from_str(&self.service.resources()?)?)
+    }
+
+    /// MCP's description of each resource template.
+    pub fn resource_templates(&mut self) -> Result<Vec<Value>> {
+        Ok(serde_json::from_str(&self.service.resource_templates()?)?)
+    }
+
+    /// Reads a resource, by the service's own URI for it.
+    pub fn read_resource(&mut self, uri: &str) -> Result<Vec<Content>> {
+        self.service.read_resource(uri)
+    }
+
+    /// MCP's description of each prompt.
+    pub fn prompts(&mut self) -> Result<Vec<Value>> {
+        Ok(serde_json::from_str(&self.service.prompts()?)?)
+    }
+
+    /// Fills a prompt, and returns its `description` and `messages`.
+    pub fn get_prompt(&mut self, name: &str, arguments: impl Serialize) -> Result<Value> {
+        let filled = self.service.get_prompt(name, &serde_json::to_string(&arguments)?)?;
+        Ok(serde_json::from_str(&filled)?)
+    }
+
+    /// Sends the web module a request, such as `http::get("/a?b=c")`.
+    pub fn web(&mut self, request: impl Into<web::Request>) -> Result<web::Response> {
+        self.service.web(request.into())
     }
 
     /// Ends the instance in an orderly way.

@@ -5,17 +5,21 @@
 
 // Each fake has its import's functions and signatures, and adds its own set-up to `FakeHost`.
 pub(crate) mod binding;
+pub(crate) mod directory;
 pub(crate) mod http;
 pub(crate) mod mcp;
 pub(crate) mod secret_store;
 pub(crate) mod secrets;
+pub(crate) mod user;
 
 mod instance;
 mod state;
 
 use std::marker::PhantomData;
 
+pub use binding::Progress;
 pub use instance::Instance;
+pub use user::Question;
 
 use crate::wit::paddock::service::types::Error as WitError;
 use crate::{Error, Result, Service};
@@ -38,6 +42,11 @@ impl FakeHost {
     pub fn start<S: Service>(self) -> Result<Instance<S>> {
         Instance::start()
     }
+}
+
+fn is_plain_name(name: &str) -> bool {
+    let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
+    (1..=64).contains(&name.len()) && name.bytes().all(allowed)
 }
 
 /// The denial of `what`, which names the function of [`FakeHost`] that would grant it.

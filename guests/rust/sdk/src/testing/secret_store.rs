@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{FakeHost, WitError, denied, state};
+use super::{FakeHost, WitError, denied, is_plain_name, state};
 use crate::Error;
 
 const MAX_NAMES: usize = 1000;
-const MAX_NAME_LENGTH: usize = 64;
 const MAX_VALUE_BYTES: usize = 64 * 1024;
 
 type Store = BTreeMap<String, String>;
@@ -46,8 +45,7 @@ fn with_store<T>(access: impl FnOnce(&mut Store) -> T) -> Result<T, WitError> {
 }
 
 fn broken_rule(store: &Store, name: &str, value: &str) -> Option<&'static str> {
-    let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
-    if !(1..=MAX_NAME_LENGTH).contains(&name.len()) || !name.bytes().all(allowed) {
+    if !is_plain_name(name) {
         Some("a secret's name is 1 to 64 ASCII letters, digits, `_` and `-`")
     } else if !(1..=MAX_VALUE_BYTES).contains(&value.len()) {
         Some("a secret's value is 1 byte to 64 KiB")
