@@ -47,8 +47,7 @@ export function argumentsEditor(schema) {
    * @param {Problem[]} problems
    */
   function report(problems) {
-    for (const shown of body.querySelectorAll(".problem")) shown.remove();
-    for (const marked of body.querySelectorAll("[aria-invalid]")) marked.ariaInvalid = null;
+    body.querySelectorAll("[aria-invalid]").forEach(clearProblem);
     for (const { control, message } of problems) {
       const shown = html("p", { id: newId(), class: "problem", role: "alert" }, message);
       control.ariaInvalid = "true";
@@ -59,6 +58,7 @@ export function argumentsEditor(schema) {
     return problems.length > 0;
   }
 
+  body.addEventListener("input", ({ target }) => target instanceof Element && clearProblem(target));
   show(true);
   return {
     element: html("div", {}, html("div", "part-head", html("h4", {}, "Arguments"), modes), body),
@@ -89,6 +89,13 @@ export function argumentsEditor(schema) {
       if (focused !== undefined) [...controls].find((it) => labelOf(it) === focused)?.focus();
     },
   };
+}
+
+/** @param {Element} control */
+function clearProblem(control) {
+  control.parentElement?.querySelectorAll(":scope > .problem").forEach((it) => it.remove());
+  control.removeAttribute("aria-errormessage");
+  control.ariaInvalid = null;
 }
 
 /** @param {Element | null} control */

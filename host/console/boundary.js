@@ -44,7 +44,7 @@ function kinds(grants) {
     {
       title: "Files",
       icon: "files",
-      summary: counted(fs.length, fs.some((it) => it.write) ? "folder" : "read-only folder"),
+      summary: folders(fs),
       grants: fs.map(({ host, guest, write }) => ({
         what: host,
         mark: write ? ["warn", "writable"] : ["plain", "read-only"],
@@ -88,6 +88,14 @@ function kinds(grants) {
       grants: fromHost,
     },
   ];
+}
+
+/** @param {Grants["fs"]} roots */
+function folders(roots) {
+  const writable = roots.filter((it) => it.write).length;
+  if (writable === 0) return counted(roots.length, "read-only folder");
+  if (writable === roots.length) return counted(writable, "writable folder");
+  return `${counted(roots.length, "folder")}, ${writable} writable`;
 }
 
 /**

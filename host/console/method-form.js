@@ -53,6 +53,7 @@ export function methodForm(host, binding, method) {
     const failure = reply.error?.kind ?? (reply.isError ? "failed" : undefined);
     fill(verdict, html("h4", {}, "Result"), tag(failure ? "bad" : "good", failure ?? "ok"), took);
     fill(blocks, ...replyBlocks(reply));
+    if (element.contains(document.activeElement)) result.scrollIntoView({ block: "nearest" });
     if (document.activeElement === cancel) submit.focus();
     setRunning(undefined);
   }

@@ -30,7 +30,7 @@ export function showShell(host, signOut, signal) {
     event.preventDefault();
     main.focus();
   });
-  const frame = [skip, topBar(host, signOut, signal), main];
+  const frame = [html("header", "top-bar", skip, topBar(host, signOut, signal)), main];
 
   let shown = new AbortController();
   const show = () => {
@@ -64,7 +64,7 @@ function topBar(host, signOut, signal) {
     const [tone, label] = CONNECTIONS[host.connection];
     redraw(connection, label, () => [lamp(tone, label)]);
   });
-  const bar = html(
+  return html(
     "div",
     {},
     html("a", { class: "brand", href: OVERVIEW }, logo(), "Paddock"),
@@ -73,7 +73,6 @@ function topBar(host, signOut, signal) {
     themeToggle,
     host.api.hasToken && button("quiet", signOut, "Sign out"),
   );
-  return html("header", "top-bar", bar);
 }
 
 /**

@@ -39,7 +39,7 @@ test("each binding has its state, last error and boundary, and can be filtered",
   const page = await openConsole(t, host);
   await shows(bindingRow(page, "Sealed"), "Running", "Nothing granted");
   await shows(bindingRow(page, "Broken"), "Failed", "the tape is jammed");
-  const tags = ["1 folder", "2 hosts", "1 upstream, unconfined", "1 secret", "1 variable"];
+  const tags = ["1 writable folder", "2 hosts", "1 upstream, unconfined", "1 secret", "1 variable"];
   await shows(bindingRow(page, "Trusted"), "Idle", ...tags);
 
   const names = () => card(page, "Bindings").getByRole("link").allInnerTexts();

@@ -81,7 +81,8 @@ class Host {
       let said = "";
       this.#child.stderr.on("data", (chunk) => {
         // The line comes in pieces, so only its end shows that the port is whole.
-        const [, origin] = /Listening on (http:\/\/127\.0\.0\.1:\d+)[^\n]*\n/.exec((said += chunk)) ?? [];
+        const [, origin] =
+          /Listening on (http:\/\/127\.0\.0\.1:\d+)[^\n]*\n/.exec((said += chunk)) ?? [];
         if (origin) resolve(origin);
       });
       this.#child.on("close", () => reject(new Error(`the host ended:\n${said}`)));
