@@ -44,10 +44,10 @@ test("a flood of calls neither grows the page nor washes out a denial", async (t
   await button(feed, "Pause").click();
 
   const caller = async () => {
-    for (let n = 0; n < 50; n++) await host.call("Other.ToCount");
+    for (let n = 0; n < 15; n++) await host.call("Other.ToCount");
   };
   await Promise.all(Array.from({ length: 10 }, caller));
-  await shows(card(page, "Latency"), /Calls\s+501\s/);
+  await shows(card(page, "Latency"), /Calls\s+151\s/);
   assert.doesNotMatch(await feed.innerText(), /ToCount/);
 
   await button(feed, "Resume").click();

@@ -31,6 +31,12 @@ const browser = await chromium.launch({
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "paddock-browser-"));
 const hosts = [];
 
+// Compiled components are kept between files and runs, and nothing else in the home is.
+const home = path.join(scratch, "home");
+const cache = path.join(import.meta.dirname, "node_modules/.cache/paddock");
+for (const folder of [home, cache]) fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+fs.symlinkSync(cache, path.join(home, "cache"));
+
 after(async () => {
   await browser.close();
   await Promise.all(hosts.map((host) => host.stop()));
@@ -63,8 +69,7 @@ class Host {
   folder = fs.mkdtempSync(path.join(scratch, "host-"));
   origin = "http://127.0.0.1:0";
   #options = ["--config", path.join(this.folder, "paddock.toml")];
-  // A test file's hosts have one home, so that each component is compiled once.
-  #env = { ...process.env, PADDOCK_HOME: path.join(scratch, "home"), PADDOCK_TOKEN: TOKEN };
+  #env = { ...process.env, PADDOCK_HOME: home, PADDOCK_TOKEN: TOKEN };
   #flags;
   #child;
 
