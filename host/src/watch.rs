@@ -32,11 +32,10 @@ impl Watcher {
     }
 
     /// Folders rather than files, since editors save by replacing a file. None is recursive.
-    ///
-    /// Returns whether the set is different.
-    pub fn set(&mut self, folders: HashSet<PathBuf>) -> notify::Result<bool> {
+
+    pub fn set(&mut self, folders: HashSet<PathBuf>) -> notify::Result<()> {
         self.folders.difference(&folders).for_each(|folder| drop(self.watcher.unwatch(folder)));
-        let is_new = std::mem::replace(&mut self.folders, folders) != self.folders;
+        self.folders = folders;
         // Every one again, in case it was removed and made anew.
         for folder in &self.folders {
             match self.watcher.watch(folder, RecursiveMode::NonRecursive) {
@@ -44,7 +43,7 @@ impl Watcher {
                 _ => {}
             }
         }
-        Ok(is_new)
+        Ok(())
     }
 
     pub async fn stirred(&self) {

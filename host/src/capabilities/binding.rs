@@ -30,19 +30,19 @@ impl Profile {
 
 pub struct Import {
     pub call: Arc<Call>,
-    /// The client, where the instance is one session's own.
-    pub owner: Option<String>,
+    /// The session, where the instance is its own.
+    pub owner: Option<u64>,
 }
 
 impl Import {
-    fn send(&self, event: impl FnOnce(String, Option<String>) -> Event) -> Result<(), Error> {
+    fn send(&self, event: impl FnOnce(String, Option<u64>) -> Event) -> Result<(), Error> {
         let tenant = &self.call.tenant;
         if tenant.event_budget.spend() > tenant.limits.log_rate {
             let limit = Exceeded::count("log-rate", tenant.limits.log_rate, "events a second");
             return Err(Error::new(ErrorKind::Unavailable, limit.to_string()));
         }
         if let Some(host) = &tenant.surroundings {
-            host.events.send(|| event(tenant.profile.name.clone(), self.owner.clone()));
+            host.events.send(|| event(tenant.profile.name.clone(), self.owner));
         }
         Ok(())
     }
@@ -97,7 +97,7 @@ impl Host for Import {
     }
 
     fn progress(&mut self, done: f64, total: Option<f64>, message: Option<String>) {
-        self.call.report_progress(done, total, message);
+        self.call.report_progress(self.call.line_to_caller().as_deref(), done, total, message);
     }
 
     fn emit(&mut self, name: String, mut data: String) -> Result<(), Error> {

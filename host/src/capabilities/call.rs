@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::log::Log;
 use super::narrowing::Held;
-use super::user::Excused;
+
 use super::{Line, Tenant};
 use crate::contract::{Error, ErrorKind};
 use crate::text;
@@ -107,10 +107,9 @@ impl Conduct {
 pub struct Call {
     pub tenant: Arc<Tenant>,
     pub(super) log: Log,
-    /// These three last as long as the instance.
+    /// It lasts as long as the instance.
     pub(super) held: Mutex<Held>,
-    pub(super) excused: Mutex<Excused>,
-    pub(super) asking: tokio::sync::Mutex<()>,
+
     state: Mutex<State>,
 }
 
@@ -125,14 +124,7 @@ struct State {
 impl Call {
     pub(super) fn new(tenant: &Arc<Tenant>) -> Self {
         let log = Log::new(tenant, tenant.profile.name.clone());
-        Self {
-            tenant: tenant.clone(),
-            log,
-            held: Mutex::default(),
-            excused: Mutex::default(),
-            asking: Default::default(),
-            state: Mutex::default(),
-        }
+        Self { tenant: tenant.clone(), log, held: Mutex::default(), state: Mutex::default() }
     }
 
     pub fn begin(

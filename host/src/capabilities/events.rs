@@ -23,16 +23,18 @@ pub enum Event {
         binding: String,
         name: String,
         data: Box<RawValue>,
-        /// The client, where the instance is one session's own.
+        /// The session, where the instance is its own.
         #[serde(skip)]
-        only_for: Option<String>,
+        only_for: Option<u64>,
     },
     ResourceUpdated {
         binding: String,
         uri: String,
         #[serde(skip)]
-        only_for: Option<String>,
+        only_for: Option<u64>,
     },
+    /// Something on disk may have changed, such as a token. No client hears this one.
+    Stirred,
     /// A line of the audit trail, which names its own kind.
     #[serde(untagged)]
     Audited(Box<RawValue>),

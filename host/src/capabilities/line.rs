@@ -7,6 +7,7 @@ use rmcp::model::ElicitResult;
 use serde_json::Value;
 use tokio::sync::{Notify, oneshot};
 
+use super::user::Interview;
 use crate::contract::Error;
 
 /// A guest can talk faster than a client reads. Past this many, only questions are kept.
@@ -39,11 +40,17 @@ pub struct Line {
     /// With the furthest progress so far.
     waiting: Mutex<(VecDeque<Remark>, f64)>,
     bell: Notify,
+    pub(super) interview: Interview,
 }
 
 impl Line {
     pub fn new(wants: Wants) -> Self {
-        Self { wants, waiting: Mutex::new((VecDeque::new(), f64::MIN)), bell: Notify::new() }
+        Self {
+            wants,
+            waiting: Mutex::new((VecDeque::new(), f64::MIN)),
+            bell: Notify::new(),
+            interview: Interview::default(),
+        }
     }
 
     pub(super) fn say(&self, remark: Remark) {

@@ -155,12 +155,12 @@ pub struct Boundary {
     pub tenant: Arc<Tenant>,
     http: http::Clients,
     upstreams: mcp::Upstreams,
-    /// The client, where this is one session's own.
-    owner: Option<String>,
+    /// The session, where this is its own.
+    owner: Option<u64>,
 }
 
 impl Boundary {
-    pub fn new(tenant: Arc<Tenant>, owner: Option<String>, on_change: OnListsChanged) -> Arc<Self> {
+    pub fn new(tenant: Arc<Tenant>, owner: Option<u64>, on_change: OnListsChanged) -> Arc<Self> {
         let upstreams = mcp::Upstreams::new(&tenant, &on_change);
         Arc::new(Self { tenant, http: http::Clients::default(), upstreams, owner })
     }
@@ -217,7 +217,7 @@ impl Capabilities {
             table,
             wasi: wasi.build(),
             wasi_http: WasiHttpCtx::new(),
-            binding: binding::Import { call: call.clone(), owner: boundary.owner.clone() },
+            binding: binding::Import { call: call.clone(), owner: boundary.owner },
             directory: directory::Import(call.clone()),
             user: user::Import(call.clone()),
             handles: fs::Handles::default(),

@@ -12,7 +12,7 @@ use super::{Call, Grants, Root, Tenant};
 pub struct Held {
     pub roots: Vec<usize>,
     pub http: Vec<usize>,
-    pub has_sockets: bool,
+    pub tcp: Vec<usize>,
 }
 
 impl Grants {
@@ -22,7 +22,7 @@ impl Grants {
         let Self { fs, env, http, tcp, mcp, secrets, secret_store, directory, interfaces } = other;
         fs.iter().all(|root| self.has_root(root))
             && env.iter().all(|it| self.env.contains(it))
-            && http.iter().all(|it| self.http.contains(it))
+            && http.iter().all(|it| self.has_http(it))
             && tcp.iter().all(|it| self.tcp.contains(it))
             && mcp.iter().all(|other| self.mcp.iter().any(|it| it.covers(other)))
             && secrets.iter().all(|it| self.has_secret(it))
@@ -35,6 +35,10 @@ impl Grants {
         self.fs
             .iter()
             .any(|it| it.host == root.host && it.guest == root.guest && it.write >= root.write)
+    }
+
+    fn has_http(&self, grant: &super::http::Grant) -> bool {
+        self.http.iter().any(|it| it.includes(grant))
     }
 
     pub(super) fn has_secret(&self, secret: &super::secrets::Grant) -> bool {
@@ -58,11 +62,11 @@ impl Tenant {
 impl Call {
     /// Whether the instance holds something that is no longer granted.
     pub fn overstays(&self) -> bool {
-        let (Held { roots, http, has_sockets }, own) = (&*self.held.lock(), &self.tenant.grants);
+        let (Held { roots, http, tcp }, own) = (&*self.held.lock(), &self.tenant.grants);
         !self.tenant.still(|later| {
             roots.iter().all(|index| later.has_root(&own.fs[*index]))
-                && http.iter().all(|index| later.http.contains(&own.http[*index]))
-                && (!has_sockets || own.tcp.iter().all(|it| later.tcp.contains(it)))
+                && http.iter().all(|index| later.has_http(&own.http[*index]))
+                && tcp.iter().all(|index| later.tcp.contains(&own.tcp[*index]))
                 // The host cannot see into an interface of an embedding program.
                 && own.interfaces.iter().all(|it| later.interfaces.contains(it))
         })

@@ -1,15 +1,21 @@
 //! `paddock client`. A token is printed once, alone on standard output.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
+use futures::future::join_all;
 use serde_json::json;
+use tokio::time::timeout;
 
 use super::draft::Draft;
 use super::running::Running;
 use super::{Usage, block_on, locate, print, print_json, remark};
 use crate::services::OPERATOR;
 use crate::{Config, Home, config, text};
+
+/// For a running host, which may be busy loading a component.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -72,10 +78,8 @@ pub fn run(command: Command, named: Option<&Path>, home: &Home) -> Result<()> {
     };
     // The token is in force either way. This is so that the hosts know it by the time we return.
     let _ = block_on(async {
-        futures::future::join_all(
-            Running::all(config.path(), home).await?.iter().map(Running::catch_up),
-        )
-        .await;
+        let hosts = Running::all(config.path(), home).await?;
+        timeout(PATIENCE, join_all(hosts.iter().map(Running::catch_up))).await?;
         Ok(())
     });
     token.map_or(Ok(()), print)

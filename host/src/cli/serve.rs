@@ -44,14 +44,18 @@ pub fn over_http(
         let host = new_host(config, home)?;
         let listener = TcpListener::bind(address).await;
         let listener = listener.map_err(|error| anyhow!("cannot listen on {address}: {error}"))?;
+        let connections = listener::Connections::default();
         let serving = async {
             greet(listener.local_addr()?, &auth, generated);
-            listener::serve_tcp(&host, listener, auth).await;
+            listener::serve_tcp(&host, &connections, listener, auth).await;
             Ok(())
         };
         let outcome = until_it_ends(&host, home, trust, Kind::Http, serving).await;
+        let drained = connections.drain();
         let _ = tokio::time::timeout(DRAINING, host.metrics().until_idle()).await;
+        // This ends the streams, which would otherwise keep their connections.
         host.stop().await;
+        let _ = tokio::time::timeout(DRAINING, drained).await;
         outcome
     })
 }

@@ -42,7 +42,7 @@ impl Metrics {
         self.calls.get_or_create(&[binding, ("outcome", outcome.to_owned())]).inc();
     }
 
-    /// Waits a little longer, so that the last answer is written.
+    /// Waits a little longer, so that the last answer is on its way.
     #[cfg(feature = "cli")]
     pub async fn until_idle(&self) {
         while self.running.get() > 0 {

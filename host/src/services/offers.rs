@@ -19,7 +19,12 @@ pub struct Offers {
 }
 
 pub fn public_uri(binding: &Profile, uri: &str) -> String {
-    if binding.is_bare { uri.to_owned() } else { format!("{SCHEME}{}/{uri}", binding.name) }
+    // One without a prefix cannot pose as another binding's.
+    if binding.is_bare && split_uri(uri).is_none() {
+        uri.to_owned()
+    } else {
+        format!("{SCHEME}{}/{uri}", binding.name)
+    }
 }
 
 /// The binding's name and its own URI, unless the binding has no prefix.
@@ -71,8 +76,7 @@ impl Offers {
 
     pub fn public_resources(&self, binding: &Profile) -> Vec<Resource> {
         let mut all = self.resources.clone();
-        // One without a prefix cannot pose as another binding's.
-        all.retain(|it| !binding.is_bare || split_uri(&it.uri).is_none());
+
         for it in &mut all {
             (it.uri, it.name) = (public_uri(binding, &it.uri), public_name(binding, &it.name));
         }
@@ -81,7 +85,7 @@ impl Offers {
 
     pub fn public_templates(&self, binding: &Profile) -> Vec<ResourceTemplate> {
         let mut all = self.templates.clone();
-        all.retain(|it| !binding.is_bare || split_uri(&it.uri_template).is_none());
+
         for it in &mut all {
             it.uri_template = public_uri(binding, &it.uri_template);
             it.name = public_name(binding, &it.name);

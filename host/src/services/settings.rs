@@ -104,6 +104,12 @@ impl Config {
         Self::parse(&std::fs::read_to_string(path).map_err(unreadable(path))?, path)
     }
 
+    /// Its file as it is now. Parsing thousands of bindings again would delay a host's first call.
+    pub(super) fn load_again(&self) -> Result<Self, ConfigError> {
+        let text = std::fs::read_to_string(&self.path).map_err(unreadable(&self.path))?;
+        if text == *self.text { Ok(self.clone()) } else { Self::parse(&text, &self.path) }
+    }
+
     /// Reads a config as if it were the file at `path`, which its own paths are relative to.
     pub fn parse(toml: &str, path: impl AsRef<Path>) -> Result<Self, ConfigError> {
         let path = std::path::absolute(&path).map_err(unreadable(path.as_ref()))?;

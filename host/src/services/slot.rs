@@ -2,7 +2,7 @@
 //! `lifetime = "session"` one for each session.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -46,6 +46,8 @@ pub struct Slot {
     retired: CancellationToken,
     /// Held through a first initialization, so that a burst of calls makes one attempt.
     pub first_initialization: tokio::sync::Mutex<()>,
+    /// Whether a call has ever had a turn.
+    is_called: AtomicBool,
     pub is_refresh_due: AtomicBool,
     pub failed_refreshes: AtomicU32,
     /// An instance exists only while it is idle or its user holds one of these.
@@ -80,6 +82,7 @@ impl Slot {
     ) -> Self {
         Self {
             queue: Semaphore::new(boundary.tenant.limits.queue),
+            is_called: false.into(),
             is_refresh_due: false.into(),
             failed_refreshes: 0.into(),
             boundary,
@@ -100,7 +103,7 @@ impl Slot {
 
     /// Waits for the right to use or make an instance, in order of arrival.
     pub async fn turn(&self) -> Result<OwnedSemaphorePermit, CallError> {
-        self.turn_holding(|| 0).await
+        self.unless_ended(self.acquire(|| 0).await?)
     }
 
     /// The same for a call. If it must wait, `shed` frees what it can and says how many bytes stay.
@@ -108,7 +111,16 @@ impl Slot {
         &self,
         shed: impl FnOnce() -> usize,
     ) -> Result<OwnedSemaphorePermit, CallError> {
-        let permit = match self.permits.clone().try_acquire_owned() {
+        let permit = self.acquire(shed).await?;
+        self.is_called.fetch_or(permit.is_some(), Ordering::SeqCst);
+        self.unless_ended(permit)
+    }
+
+    async fn acquire(
+        &self,
+        shed: impl FnOnce() -> usize,
+    ) -> Result<Option<OwnedSemaphorePermit>, CallError> {
+        Ok(match self.permits.clone().try_acquire_owned() {
             Ok(permit) => Some(permit),
             Err(_) => {
                 let most = self.boundary.tenant.limits.queue;
@@ -120,7 +132,13 @@ impl Slot {
                     .await
                     .and_then(Result::ok)
             }
-        };
+        })
+    }
+
+    fn unless_ended(
+        &self,
+        permit: Option<OwnedSemaphorePermit>,
+    ) -> Result<OwnedSemaphorePermit, CallError> {
         permit
             .filter(|_| !self.closing.is_cancelled() && !self.retired.is_cancelled())
             .ok_or_else(Self::stopped)
@@ -202,8 +220,13 @@ impl Slot {
         self.state.lock().failure.as_ref().map(|failure| failure.at + failure.retry_after)
     }
 
+    /// An initialization that no call is in is not waited for: it may be what an edit is to fix.
     pub async fn until_idle(&self) {
-        let _ = self.permits.acquire_many(self.size).await;
+        if self.is_called.load(Ordering::SeqCst)
+            || self.initialization() == Initialization::Completed
+        {
+            let _ = self.permits.acquire_many(self.size).await;
+        }
     }
 
     /// Cancels the calls under way, waits a time for them, and gives up the idle instances.

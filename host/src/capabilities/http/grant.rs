@@ -28,6 +28,12 @@ impl Grant {
         self.reach_of_server(url).is_some()
     }
 
+    /// Whether it surely grants all that the other does.
+    pub fn includes(&self, other: &Self) -> bool {
+        (&self.scheme, &self.host, self.port) == (&other.scheme, &other.host, other.port)
+            && self.covers(&other.prefix)
+    }
+
     pub fn is_for_any_host(&self) -> bool {
         self.host == HostPattern::Any
     }

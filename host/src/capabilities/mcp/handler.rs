@@ -11,9 +11,8 @@ use rmcp::service::{InboundStreamOrigin, NotificationContext, RequestContext};
 use rmcp::{ClientHandler, ErrorData, RoleClient};
 use url::Url;
 
-use super::exchange::Underway;
-use crate::capabilities::{Call, Tenant, fs};
-use crate::text;
+use super::underway::Underway;
+use crate::capabilities::{Tenant, fs};
 
 /// Called when an upstream's tools, resources or prompts may differ from those last listed.
 pub type OnListsChanged = Arc<dyn Fn() + Send + Sync>;
@@ -34,24 +33,6 @@ impl Handler {
         };
         ListRootsResult::new(self.tenant.grants.fs.iter().filter_map(offer).collect())
     }
-}
-
-/// Only a form is passed on: a URL would send the person wherever the upstream likes.
-pub async fn relay_question(
-    call: Option<&Call>,
-    name: &str,
-    asked: ElicitRequestParams,
-) -> ElicitResult {
-    let (Some(call), ElicitRequestParams::FormElicitationParams { message, requested_schema, .. }) =
-        (call, asked)
-    else {
-        return ElicitResult::new(ElicitationAction::Decline);
-    };
-    let answer = call.ask(name, &message, &text::json(&requested_schema)).await;
-    answer.unwrap_or_else(|error| {
-        call.hint(format!("the upstream's question failed: {}", error.message));
-        ElicitResult::new(ElicitationAction::Cancel)
-    })
 }
 
 impl ClientHandler for Handler {
@@ -80,15 +61,21 @@ impl ClientHandler for Handler {
             Some(InboundStreamOrigin::OutboundRequest(id)) => Some(id),
             _ => None,
         };
-        let call = self.underway.asker(request);
-        let answer =
-            context.ct.run_until_cancelled(relay_question(call.as_deref(), "question", asked));
+        let Some(audience) = self.underway.for_question(request) else {
+            return Ok(ElicitResult::new(ElicitationAction::Decline));
+        };
+        let answer = context.ct.run_until_cancelled(audience.ask("question", asked));
         Ok(answer.await.unwrap_or(ElicitResult::new(ElicitationAction::Cancel)))
     }
 
     async fn on_progress(&self, it: ProgressNotificationParam, _: NotificationContext<RoleClient>) {
-        if let Some(call) = self.underway.with_token(&it.progress_token) {
-            call.report_progress(it.progress, it.total, it.message);
+        if let Some(audience) = self.underway.for_progress(&it.progress_token) {
+            audience.call.report_progress(
+                audience.line.as_deref(),
+                it.progress,
+                it.total,
+                it.message,
+            );
         }
     }
 

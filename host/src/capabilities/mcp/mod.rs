@@ -10,6 +10,7 @@ mod handler;
 mod import;
 mod redact;
 pub(crate) mod surrogates;
+mod underway;
 mod upstream;
 
 use std::sync::Arc;
@@ -45,12 +46,16 @@ impl Upstreams {
 
     /// One that was only pointed elsewhere may still answer what it has been sent.
     pub async fn close_revoked(&self, tenant: &Tenant) {
-        let confinement = |grant: &Grant| {
-            let UpstreamSummary { name, confined, read, cautions, .. } = grant.summary();
-            (name, confined, read, cautions)
+        let reaches_as_far = |own: &Grant, later: &Grant| {
+            let (own, later) = (own.summary(), later.summary());
+            let has_all =
+                |all: &[String], wanted: &[String]| wanted.iter().all(|it| all.contains(it));
+            (own.name, own.confined) == (later.name, later.confined)
+                && has_all(&later.read, &own.read)
+                && has_all(&later.cautions, &own.cautions)
         };
         let is_kept = |own: &Grant, later: &Grants| {
-            later.mcp.iter().any(|it| confinement(it) == confinement(own))
+            later.mcp.iter().any(|it| reaches_as_far(own, it))
                 && (own.program().is_none() || tenant.grants.fs.iter().all(|it| later.has_root(it)))
         };
         let revoked = self.0.iter().filter(|it| !tenant.still(|later| is_kept(&it.grant, later)));

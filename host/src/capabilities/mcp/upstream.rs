@@ -80,12 +80,16 @@ impl Upstream {
         loop {
             let connection = self.connection().await?;
             let child = connection.child.as_ref();
+            let mut counted = connection.client.service().underway.count(call);
             let error = tokio::select! {
                 biased;
-                answer = send(connection.clone()) => match answer {
-                    Ok(answer) => return Ok(answer),
-                    Err(error) => error,
-                },
+                answer = send(connection.clone()) => {
+                    counted.is_answered = true;
+                    match answer {
+                        Ok(answer) => return Ok(answer),
+                        Err(error) => error,
+                    }
+                }
                 () = call.time_limit(self.grant.timeout) => {
                     let reason =
                         failure::quoting(failure::silence("a request", &self.grant), child);

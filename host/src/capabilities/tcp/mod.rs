@@ -4,7 +4,7 @@
 mod grant;
 mod lookup;
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ const RESOLVED_KEPT: usize = 4096;
 #[derive(Clone)]
 pub struct Gate {
     call: Arc<Call>,
-    resolved: Arc<Mutex<HashSet<SocketAddr>>>,
+    resolved: Arc<Mutex<HashMap<SocketAddr, usize>>>,
 }
 
 impl Gate {
@@ -41,10 +41,15 @@ impl Gate {
         });
     }
 
-    /// None at all once a reload has removed one, since an address may have come from any.
-    fn grants(&self) -> &[Grant] {
-        let (tenant, own) = (&self.call.tenant, &self.call.tenant.grants.tcp);
-        if tenant.still(|later| own.iter().all(|it| later.tcp.contains(it))) { own } else { &[] }
+    /// Those that no reload has removed, each with its index.
+    fn grants(&self) -> impl Iterator<Item = (usize, &Grant)> {
+        let tenant = &self.call.tenant;
+        tenant
+            .grants
+            .tcp
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| tenant.still(|later| later.tcp.contains(it)))
     }
 
     fn admits(&self, address: SocketAddr, purpose: SocketAddrUse) -> bool {
@@ -64,18 +69,17 @@ impl Gate {
         self.call.conduct(|it| it.used_network = true);
         let host = hosts::from_address(address.ip());
         let names_it = |it: &Grant| it.port == address.port() && it.host.reach(&host).is_some();
-        let is_resolved = || !self.grants().is_empty() && self.resolved.lock().contains(&address);
-        let allowed = self.grants().iter().any(names_it) || is_resolved();
-        self.call.held.lock().has_sockets |= allowed;
-        if !allowed {
-            self.deny(&format!("a TCP connection to {address}"), &address.to_string());
+        let resolved_by = self.resolved.lock().get(&address).copied();
+        let grant = self.grants().find(|(index, it)| names_it(it) || Some(*index) == resolved_by);
+        match grant {
+            Some((index, _)) => self.call.hold(|held| &mut held.tcp, index),
+            None => self.deny(&format!("a TCP connection to {address}"), &address.to_string()),
         }
-        allowed
+        grant.is_some()
     }
 
-    /// A lookup sends the name to whoever owns it, so it needs a grant too.
     fn may_look_up(&self, name: &Host) -> bool {
-        let allowed = self.grants().iter().any(|grant| grant.host.reach(name).is_some());
+        let allowed = self.grants().any(|(_, grant)| grant.host.reach(name).is_some());
         if !allowed {
             self.deny(&format!("a lookup of the name {name}"), &format!("{name}:PORT"));
         }
@@ -84,8 +88,11 @@ impl Gate {
 
     /// Opens an address that a granted name resolved to, on each port that reaches it.
     fn open(&self, name: &Host, address: IpAddr) -> bool {
-        let reaches = |grant: &&Grant| grant.host.reach(name).is_some_and(|it| it.allows(address));
-        let ports: Vec<_> = self.grants().iter().filter(reaches).map(|grant| grant.port).collect();
+        let reaches = |(_, grant): &(usize, &Grant)| {
+            grant.host.reach(name).is_some_and(|it| it.allows(address))
+        };
+        let ports: Vec<_> =
+            self.grants().filter(reaches).map(|(index, it)| (it.port, index)).collect();
         if ports.is_empty() {
             let action = format!("{name}, whose address is not public, as a wildcard requires");
             self.deny(&action, &format!("{name}:PORT"));
@@ -95,11 +102,16 @@ impl Gate {
         if resolved.len() >= RESOLVED_KEPT {
             resolved.clear();
         }
-        resolved.extend(ports.into_iter().map(|port| SocketAddr::new(address, port)));
+        resolved
+            .extend(ports.into_iter().map(|(port, index)| (SocketAddr::new(address, port), index)));
         true
     }
 
     fn deny(&self, action: &str, wanted: &str) {
-        self.call.deny(action, "", self.call.line_allowing("", "tcp", self.grants(), wanted));
+        self.call.deny(
+            action,
+            "",
+            self.call.line_allowing("", "tcp", self.grants().map(|it| it.1), wanted),
+        );
     }
 }

@@ -79,18 +79,25 @@ impl Gate {
     /// Digests are compared, so the time that takes says nothing about a token.
     pub fn admit(&self, token: Option<&str>) -> Result<Arc<Stay>, Problem> {
         let (claimant, digest) = (token.and_then(Tokens::claimant), token.map(text::digest));
-        match claimant.unwrap_or(OPERATOR) {
-            OPERATOR if self.is_open => Ok(self.stay(OPERATOR, None)),
+        // The operator chose this one, so it can look like any other.
+        let is_fixed = digest.is_some() && self.fixed.as_ref() == Some(&digest);
+        let stays = &mut *self.stays.lock();
+        match claimant.filter(|_| !is_fixed).unwrap_or(OPERATOR) {
+            OPERATOR if self.is_open => Ok(self.stay(stays, OPERATOR, None)),
             _ if token.is_none_or(str::is_empty) => {
                 Err(Problem::unauthorized("send the header `Authorization: Bearer TOKEN`"))
             }
-            client if self.digest(client) == digest => Ok(self.stay(client, digest)),
+            client if self.digest(client) == digest => Ok(self.stay(stays, client, digest)),
             _ => Err(Problem::unauthorized("this token is wrong, or was replaced or revoked")),
         }
     }
 
-    fn stay(&self, client: &str, digest: Option<String>) -> Arc<Stay> {
-        let stays = &mut *self.stays.lock();
+    fn stay(
+        &self,
+        stays: &mut HashMap<String, Arc<Stay>>,
+        client: &str,
+        digest: Option<String>,
+    ) -> Arc<Stay> {
         match stays.get(client) {
             Some(stay) if stay.digest == digest => return stay.clone(),
             Some(stale) => self.end(stale),
@@ -114,7 +121,9 @@ impl Gate {
             && !matches!(event, Err(tokio::sync::broadcast::error::RecvError::Closed))
             && let Some(gate) = gate.upgrade()
         {
-            if event.is_err() || event.is_ok_and(|it| matches!(*it, Event::Reload { .. })) {
+            if event.is_err()
+                || event.is_ok_and(|it| matches!(*it, Event::Reload { .. } | Event::Stirred))
+            {
                 let is_stale =
                     |_: &String, stay: &mut Arc<Stay>| stay.digest != gate.digest(&stay.client);
                 gate.stays.lock().extract_if(is_stale).for_each(|(_, stay)| gate.end(&stay));
@@ -132,8 +141,14 @@ pub struct Visitor {
 
 impl Visitor {
     pub fn new(host: &Host, stay: Arc<Stay>, key: Option<&str>) -> Result<Self, Problem> {
-        let session = host.client_session(&stay.client, key)?;
-        Ok(Self { _hold: session.hold(), session, stay })
+        loop {
+            let session = host.client_session(&stay.client, key)?;
+            let hold = session.hold();
+            // It may have expired just now, and then the key opens a new one.
+            if !session.caller().has_left() || host.stopping().is_cancelled() {
+                return Ok(Self { _hold: hold, session, stay });
+            }
+        }
     }
 
     /// Runs `work`, unless its token is revoked first.

@@ -25,7 +25,9 @@ pub async fn stream(visitor: Visitor) -> impl IntoResponse {
         let visitor = &visitor;
         std::future::ready(match event {
             Ok(event) => visitor.session.may_hear(&event).then(|| text::json(&event)),
-            Err(count) => Some(json!({ "event": "missed", "count": count }).to_string()),
+            Err(count) => Some(
+                json!({ "event": "missed", "count": is_operator.then_some(count) }).to_string(),
+            ),
         })
     });
     // Sent at once, so that a client knows from when it hears everything.

@@ -1,7 +1,7 @@
 //! Accepts connections, and bounds their number, their headers and how slow they may be.
 
 use std::io;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use axum::Router;
@@ -10,6 +10,8 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
 use super::Auth;
 use crate::capabilities::Exceeded;
@@ -23,7 +25,23 @@ const LARGEST_HEAD: usize = 64 << 10;
 const WRITE_PATIENCE: Duration = Duration::from_secs(60);
 const MOST_REFUSALS: usize = 256;
 
-pub async fn serve_tcp(host: &Host, listener: TcpListener, auth: Auth) {
+/// Those that are open, which outlast the accepting of new ones.
+#[derive(Default)]
+pub struct Connections {
+    open: TaskTracker,
+    draining: CancellationToken,
+}
+
+impl Connections {
+    /// Has each close once the response that it is on has been written. The future waits for that.
+    pub fn drain(&self) -> impl Future<Output = ()> {
+        self.draining.cancel();
+        self.open.close();
+        self.open.wait()
+    }
+}
+
+pub async fn serve_tcp(host: &Host, connections: &Connections, listener: TcpListener, auth: Auth) {
     let router = super::router(host, auth);
     let accept = async || {
         let (stream, _) = listener.accept().await?;
@@ -31,23 +49,26 @@ pub async fn serve_tcp(host: &Host, listener: TcpListener, auth: Auth) {
         os::limit_write_stalls(&stream, WRITE_PATIENCE);
         Ok(stream)
     };
-    serve(host, accept, || router.clone()).await;
+    serve(host, connections, accept, || router.clone()).await;
 }
 
 /// The routes are made for the first visitor, since most hosts never have one here.
 pub async fn serve_socket(host: &Host, socket: &os::Socket) {
     let router = LazyLock::new(|| super::routes(host, Auth::Open));
-    serve(host, async || socket.accept().await, || router.clone()).await;
+    serve(host, &Connections::default(), async || socket.accept().await, || router.clone()).await;
 }
 
-async fn serve<S>(host: &Host, accept: impl AsyncFn() -> io::Result<S>, router: impl Fn() -> Router)
-where
+async fn serve<S>(
+    host: &Host,
+    Connections { open, draining }: &Connections,
+    accept: impl AsyncFn() -> io::Result<S>,
+    router: impl Fn() -> Router,
+) where
     S: AsyncRead + AsyncWrite + Send + Unpin + 'static,
 {
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HEADER_PATIENCE).max_buf_size(LARGEST_HEAD);
-    // Each connection holds a clone of one of these.
-    let (open, refused) = (Arc::new(()), Arc::new(()));
+    let refused = TaskTracker::new();
     loop {
         let Ok(stream) = accept().await else {
             // Most likely there are no files left, and trying at once would only spin.
@@ -55,17 +76,19 @@ where
             continue;
         };
         let most = host.limits().connections;
-        if Arc::strong_count(&open) <= most {
+        if open.len() < most {
             let service = TowerToHyperService::new(router());
-            let (connection, place) =
-                (http.serve_connection(TokioIo::new(stream), service), open.clone());
-            tokio::spawn(async move { drop((connection.await, place)) });
-        } else if Arc::strong_count(&refused) <= MOST_REFUSALS {
-            let (refusal, place) = (
-                tokio::time::timeout(Duration::from_secs(1), refuse(stream, most)),
-                refused.clone(),
-            );
-            tokio::spawn(async move { drop((refusal.await, place)) });
+            let (connection, draining) =
+                (http.serve_connection(TokioIo::new(stream), service), draining.child_token());
+            open.spawn(async move {
+                let mut connection = std::pin::pin!(connection);
+                if draining.run_until_cancelled(&mut connection).await.is_none() {
+                    connection.as_mut().graceful_shutdown();
+                    let _ = connection.await;
+                }
+            });
+        } else if refused.len() < MOST_REFUSALS {
+            refused.spawn(tokio::time::timeout(Duration::from_secs(1), refuse(stream, most)));
         }
     }
 }

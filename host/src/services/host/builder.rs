@@ -127,6 +127,7 @@ impl HostBuilder {
                 commons,
                 sessions: Default::default(),
                 reloading: Default::default(),
+                overtaken: Default::default(),
                 reload_error: Default::default(),
                 retiring: Default::default(),
                 stopped: Default::default(),

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::{Host, ReloadError};
-use crate::config::ConfigError;
+use crate::capabilities::Event;
 use crate::os;
 use crate::services::settings::Config;
 use crate::watch::Watcher;
@@ -33,12 +32,18 @@ fn mark(path: &Path) -> Option<String> {
     path.metadata().ok().map(|it| os::file_mark(&it))
 }
 
-/// Many editors empty a file before they write it, and an empty config would remove every binding.
-async fn load(path: &Path) -> Result<Config, ConfigError> {
-    if path.metadata().is_ok_and(|file| file.len() == 0) {
-        tokio::time::sleep(Duration::from_secs(1)).await;
+impl Following {
+    fn is_behind(&self) -> bool {
+        self.seen.is_empty() || self.seen.iter().any(|(path, was)| mark(path) != *was)
     }
-    Config::load(path)
+
+    /// A link's target too, and the nearest folder there is on the way to a missing file.
+    fn folders(&self) -> HashSet<PathBuf> {
+        let files =
+            self.seen.keys().flat_map(|path| [Some(path.clone()), path.canonicalize().ok()]);
+        let folder = |file: PathBuf| file.ancestors().find(|it| it.is_dir()).map(Path::to_owned);
+        files.flatten().filter_map(folder).collect()
+    }
 }
 
 impl Host {
@@ -49,11 +54,16 @@ impl Host {
         let following = async {
             let mut watcher = Watcher::new()?;
             loop {
-                let _ = self.reload().await;
-                let (folders, is_behind) = self.watch_list().await;
-                let is_new = watcher.set(folders)?;
+                tokio::select! {
+                    biased;
+                    _ = self.reload() => {}
+                    () = self.overtake_on_edits(&watcher) => {}
+                }
+                let following = self.0.reloading.lock().await;
+                watcher.set(following.folders())?;
                 // What changed before its folder was watched made no stir.
-                if !is_new && !is_behind {
+                if !following.is_behind() {
+                    drop(following);
                     watcher.stirred().await;
                 }
             }
@@ -65,67 +75,79 @@ impl Host {
         }
     }
 
-    async fn watch_list(&self) -> (HashSet<PathBuf>, bool) {
-        let seen = &self.0.reloading.lock().await.seen;
-        // A link's target too, and the nearest folder there is on the way to a missing file.
-        let files = seen.keys().flat_map(|path| [Some(path.clone()), path.canonicalize().ok()]);
-        let folder = |file: PathBuf| file.ancestors().find(|it| it.is_dir()).map(Path::to_owned);
-        (
-            files.flatten().filter_map(folder).collect(),
-            seen.iter().any(|(path, was)| mark(path) != *was),
-        )
+    /// A component that is slow to load holds up neither a later edit nor a revoked token.
+    async fn overtake_on_edits(&self, watcher: &Watcher) {
+        let path = self.config().path().to_owned();
+        let mut was = mark(&path);
+        loop {
+            watcher.stirred().await;
+            self.events().send(|| Event::Stirred);
+            if std::mem::replace(&mut was, mark(&path)) != was {
+                self.0.overtaken.notify_waiters();
+            }
+        }
     }
 
     /// Takes up what has changed on disk, if anything has.
     pub(crate) async fn reload(&self) -> Result<(), String> {
-        let following = &mut *self.0.reloading.lock().await;
-        let Following { trust, seen } = following;
-        if seen.is_empty() || seen.iter().any(|(path, was)| mark(path) != *was) {
-            let (running, home) = (self.config(), &self.0.commons.home);
-            let own = [
-                running.path().to_owned(),
-                running.trust_record(home),
-                running.tokens(home).folder,
-            ];
-            // Marked before they are read, so that a change meanwhile is not missed.
-            let mut marks: BTreeMap<_, _> = own.map(|it| (it.clone(), mark(&it))).into();
-            let config = match trust {
-                Some(_) => load(running.path()).await,
-                None => Ok(running.clone()),
-            };
-            let files = config.iter().chain([&running]).flat_map(|it| it.bindings.iter());
-            let files: HashSet<_> = files.filter_map(|it| it.source.file()).collect();
-            marks.extend(files.into_iter().map(|it| (it.clone(), mark(it))));
-
-            let is_taken = |config: &Config| {
-                *trust != Some(Trust::Recorded) || running.covers(config) || config.is_trusted(home)
-            };
-            let outcome = match config {
-                Ok(config) if !self.would_change(&config) => Ok(()),
-                Ok(config) if is_taken(&config) => match self.switch_to(config, None).await {
-                    Err(ReloadError::Refused(reasons)) => Err(ReloadError::Refused(reasons)),
-                    // It has reported on itself.
-                    _ => {
-                        *seen = marks;
-                        return self.reload_error().map_or(Ok(()), Err);
-                    }
-                },
-                Ok(config) => Err(ReloadError::Refused(vec![format!(
-                    "the edit to {} grants something new; read it, then run `paddock trust`",
-                    config.path().display()
-                )])),
-                Err(error) => Err(error.into()),
-            };
-            *seen = marks;
-            self.report(outcome.err().map(|error| error.to_string()));
+        self.events().send(|| Event::Stirred);
+        loop {
+            let following = &mut *self.0.reloading.lock().await;
+            // Nothing is changed until the last wait is over, so this can be given up at any.
+            tokio::select! {
+                biased;
+                () = self.catch_up(following) => return self.reload_error().map_or(Ok(()), Err),
+                () = self.0.overtaken.notified() => {}
+            }
         }
-        self.reload_error().map_or(Ok(()), Err)
+    }
+
+    async fn catch_up(&self, following: &mut Following) {
+        if !following.is_behind() {
+            return;
+        }
+        let (running, home) = (self.config(), &self.0.commons.home);
+        let own =
+            [running.path().to_owned(), running.trust_record(home), running.tokens(home).folder];
+        // Marked before they are read, so that a change meanwhile is not missed.
+        let mut marks: BTreeMap<_, _> = own.map(|it| (it.clone(), mark(&it))).into();
+        let config = self.read_again(&running, following.trust);
+        let files = config.iter().chain([&running]).flat_map(|it| it.bindings.iter());
+        let files: HashSet<_> = files.filter_map(|it| it.source.file()).collect();
+        marks.extend(files.into_iter().map(|it| (it.clone(), mark(it))));
+
+        match config {
+            Ok(config) if !self.would_change(&config) => {}
+            Ok(config) => match self.switch_to(config, None).await {
+                Err(refusal @ ReloadError::Refused(_)) => self.report(Some(refusal.to_string())),
+                // It has reported on itself.
+                Ok(()) | Err(_) => {}
+            },
+            Err(reason) => self.report(Some(reason)),
+        }
+        following.seen = marks;
+    }
+
+    fn read_again(&self, running: &Config, trust: Option<Trust>) -> Result<Config, String> {
+        let Some(trust) = trust else { return Ok(running.clone()) };
+        let (path, home) = (running.path().display(), &self.0.commons.home);
+        let config = running.load_again().map_err(|error| error.to_string())?;
+        // An editor or a script that fails leaves one so, and it would remove every binding.
+        if config.text.trim().is_empty() && !running.bindings.is_empty() {
+            return Err(format!("{path} is empty; to remove every binding, leave a comment in it"));
+        }
+        if trust == Trust::Recorded && !running.covers(&config) && !config.is_trusted(home) {
+            return Err(format!(
+                "the edit to {path} grants something new; read it, then run `paddock trust`"
+            ));
+        }
+        Ok(config)
     }
 
     fn would_change(&self, config: &Config) -> bool {
         let generation = &self.0.roster().generation;
         config.digest != generation.config.digest
-            || self.0.reload_error.lock().is_some()
+            || self.reload_error().is_some()
             || generation.components.values().any(|it| it.0.is_outdated())
     }
 }

@@ -44,6 +44,8 @@ pub(super) struct Inner {
     sessions: Mutex<Sessions>,
     /// Held through a reload, so that they happen one at a time.
     reloading: tokio::sync::Mutex<follow::Following>,
+    /// Has a reload that is waiting for a component give way, and begin again.
+    overtaken: tokio::sync::Notify,
     reload_error: Mutex<Option<String>>,
     /// Bindings that were replaced, and are finishing their calls.
     retiring: Mutex<Vec<Arc<Binding>>>,

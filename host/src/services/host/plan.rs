@@ -43,17 +43,23 @@ pub async fn plan(
     if config.id != old.generation.config.id {
         return Err(vec!["`id` changed, which takes a restart".into()]);
     }
-    let is_retried = order.is_some() || config.digest != old.generation.config.digest;
+    let is_edited = config.digest != old.generation.config.digest;
+    let ordered =
+        order.filter(|it| it.1 != Order::Stop).and_then(|it| config.binding(it.0)).cloned();
     let reuse = |source: &Source| {
         let component = &old.generation.components.get(source)?.0;
-        (!component.is_outdated() && !(is_retried && component.has_failed()))
-            .then(|| component.clone())
+        let is_stale = match &ordered {
+            Some(it) if it.source == *source => component.is_outdated() || component.has_failed(),
+            // An order does not wait for other bindings' components.
+            _ if order.is_some() => false,
+            _ => component.is_outdated() || (is_edited && component.has_failed()),
+        };
+        (!is_stale).then(|| component.clone())
     };
     let planner = Planner { commons, old, generation: Generation::new(config, reuse), order };
-    let choices = join_all(
-        planner.generation.config.bindings.iter().map(|it| planner.choose(it, is_retried)),
-    )
-    .await;
+    let choices =
+        join_all(planner.generation.config.bindings.iter().map(|it| planner.choose(it, is_edited)))
+            .await;
 
     let (mut bindings, mut complaints, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
     for choice in choices {
@@ -91,8 +97,15 @@ impl Planner<'_> {
         if is_stopped {
             return Ok((if is_edited || is_forced { bind(component) } else { old.clone() }, None));
         }
+        if self.order.is_some() && order.is_none() {
+            return Ok((old.clone(), None));
+        }
         let is_rebuilt = self.differs(&old.component, component).await;
-        if !(is_edited || is_forced || is_rebuilt || (is_retried && old.has_failed())) {
+        if !(is_edited
+            || is_forced
+            || is_rebuilt
+            || ((is_retried || order.is_some()) && old.has_failed()))
+        {
             return self.keep(old).map(|it| (it, None));
         }
 
@@ -159,14 +172,14 @@ impl Planner<'_> {
         }
     }
 
-    /// A tool that two bindings would claim, and that only one of them had.
+    /// A tool that two bindings would claim, and did not before.
     fn collision(&self, bindings: &[Arc<Binding>]) -> Option<String> {
         let mut owners = HashMap::new();
         for binding in bindings {
             let Some(surface) = binding.service().map(|it| it.surface()) else { continue };
             for (_, tool) in surface.tools() {
                 if let Some(other) = owners.insert(tool.name.clone(), binding.name())
-                    && self.commons.catalog.find(&tool.name).is_some()
+                    && self.commons.catalog.collision(&tool.name).is_none()
                 {
                     let (name, tool) = (binding.name(), &tool.name);
                     return Some(format!(

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures::future::maybe_done;
 use serde::Serialize;
 
 use super::Host;
@@ -66,6 +67,7 @@ impl Host {
     }
 
     async fn order(&self, name: &str, order: Order) -> Result<(), ReloadError> {
+        self.0.overtaken.notify_waiters();
         match self.change(|config| having(config, name).cloned(), Some((name, order))).await {
             // The order was carried out, and `status` has the rest.
             Err(ReloadError::Partial(_)) => Ok(()),
@@ -100,25 +102,28 @@ impl Host {
             roster.bindings.iter().filter(|it| !is_in(&old, it)).cloned().collect();
         self.swap(&roster, &leaving, &coming);
 
+        let cancelled = order.filter(|it| it.1 != Order::Start).map(|it| it.0);
+        let mut endings = Vec::new();
         for binding in self.0.retiring.lock().iter() {
             let later = roster.binding(binding.name()).filter(|it| !it.is_stopped);
             binding.tenant.narrow(&later.map(|it| it.settings.grants.clone()).unwrap_or_default());
-            binding.service().inspect(|service| service.close_revoked());
-        }
-        let mut ordered = None;
-        for binding in leaving {
-            let is_ordered = order.is_some_and(|it| it.0 == binding.name());
-            log::info!(
-                "[{}] {}",
-                binding.name(),
-                match roster.binding(binding.name()) {
-                    None => "removed",
-                    Some(it) if it.is_stopped => "stopped",
-                    Some(_) => "reloaded",
+            match binding.service().cloned() {
+                Some(it) if Some(binding.name()) == cancelled => {
+                    endings.push(tokio::spawn(async move { it.stop().await }))
                 }
-            );
-            let task = tokio::spawn(self.clone().see_off(binding, is_ordered));
-            ordered = ordered.or(is_ordered.then_some(task));
+                Some(service) => service.close_revoked(),
+                None => {}
+            }
+        }
+        for binding in leaving {
+            let fate = match roster.binding(binding.name()) {
+                None => "removed",
+                Some(it) if it.is_stopped => "stopped",
+                Some(_) if binding.is_stopped => "started",
+                Some(_) => "reloaded",
+            };
+            log::info!("[{}] {fate}", binding.name());
+            tokio::spawn(self.clone().see_off(binding));
         }
         for session in self.sessions() {
             match self.0.commons.clients.has(session.client()) || session.access().is_operator() {
@@ -130,7 +135,7 @@ impl Host {
         if order.is_none() {
             self.report(error);
         }
-        futures::future::OptionFuture::from(ordered).await;
+        futures::future::join_all(endings).await;
         if complaints.is_empty() { Ok(()) } else { Err(ReloadError::Partial(complaints)) }
     }
 
@@ -156,26 +161,21 @@ impl Host {
         leaving.iter().chain(coming).for_each(|it| commons.events().changed(it.name()));
     }
 
-    async fn see_off(self, binding: Arc<Binding>, cancels_calls: bool) {
+    async fn see_off(self, binding: Arc<Binding>) {
         let (standing, service) = (&binding.standing, binding.service());
-        let ending = async {
+        let mut ending = std::pin::pin!(maybe_done(async {
             let Some(service) = service else { return };
-            if !cancels_calls {
-                service.finish_calls().await;
-            }
+            service.finish_calls().await;
             service.stop().await;
-        };
+        }));
         // What one instance writes as it stops may be what the next reads as it starts.
-        if service.is_some_and(|it| it.has_shared_state()) || cancels_calls {
-            ending.await;
+        if service.is_some_and(|it| it.has_shared_state()) {
+            ending.as_mut().await;
+        }
+        tokio::join!(ending, async {
             standing.wait_for_predecessor().await;
             standing.finished.cancel();
-        } else {
-            tokio::join!(ending, async {
-                standing.wait_for_predecessor().await;
-                standing.finished.cancel();
-            });
-        }
+        });
         self.0.retiring.lock().retain(|it| !Arc::ptr_eq(it, &binding));
     }
 

@@ -36,6 +36,7 @@ pub struct Service {
     memo: Memo,
     surface: Mutex<Arc<Surface>>,
     slots: Mutex<Slots>,
+    stopping: tokio::sync::Mutex<()>,
     last_error: Mutex<Option<String>>,
     /// What the guest last warned of in `initialize` and in `methods`.
     warnings: Mutex<BTreeMap<&'static str, Vec<String>>>,
@@ -67,6 +68,7 @@ impl Service {
             memo,
             surface: Mutex::new(surface.clone()),
             slots: Mutex::default(),
+            stopping: Default::default(),
             last_error: Mutex::default(),
         });
         standing.offer(&commons.catalog, &service, surface);
@@ -146,7 +148,7 @@ impl Service {
                         service.refresh_soon(&slot, &opener);
                     }
                 };
-                let owner = self.slot_key(caller).map(|_| caller.client.clone());
+                let owner = self.slot_key(caller);
                 let retired = self.standing.retired.clone();
                 let boundary =
                     Boundary::new(self.tenant.clone(), owner, Arc::new(on_lists_changed));
@@ -170,8 +172,7 @@ impl Service {
 
     /// Whether it has one instance that every caller relies on.
     pub fn has_shared_state(&self) -> bool {
-        let shared = self.slots.lock().open.get(&None).map(|slot| slot.initialization());
-        self.keeps_state() && shared == Some(Initialization::Completed)
+        self.keeps_state() && self.lifetime == Lifetime::Shared
     }
 
     fn open_slots(&self) -> Vec<Arc<Slot>> {
@@ -196,7 +197,9 @@ impl Service {
         }
     }
 
+    /// It returns once the service has stopped, even if another began that.
     pub async fn stop(&self) {
+        let _alone = self.stopping.lock().await;
         let slots =
             std::mem::replace(&mut *self.slots.lock(), Slots { stopped: true, ..Slots::default() });
         join_all(slots.open.into_values().map(|slot| self.close(slot))).await;

@@ -36,12 +36,14 @@ impl Session {
         loop {
             let idle = self.host.0.roster().generation.config.limits.session_idle;
             let since = {
-                let Usage { holders, since } = *self.state.usage.lock();
-                since.filter(|_| holders == 0).unwrap_or_else(Instant::now)
+                let usage = self.state.usage.lock();
+                let since = usage.since.filter(|_| usage.holders == 0).unwrap_or_else(Instant::now);
+                if since.elapsed() >= idle {
+                    // Under the lock, so that whoever takes a hold next can see that it has ended.
+                    return self.close_soon();
+                }
+                since
             };
-            if since.elapsed() >= idle {
-                return self.close().await;
-            }
             if tokio::time::timeout_at(since + idle, self.caller().departure()).await.is_ok() {
                 return;
             }

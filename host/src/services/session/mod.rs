@@ -81,9 +81,10 @@ impl Session {
             Event::Emitted { binding, only_for, .. }
             | Event::ResourceUpdated { binding, only_for, .. } => {
                 self.access().has_all_of(binding)
-                    && only_for.as_ref().is_none_or(|it| it == self.client())
+                    && only_for.is_none_or(|it| it == self.caller().id)
             }
             Event::Reload { .. } | Event::Audited(_) => self.access().is_operator(),
+            Event::Stirred => false,
         }
     }
 

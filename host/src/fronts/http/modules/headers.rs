@@ -58,10 +58,7 @@ pub fn outward(headers: Vec<(String, String)>, base: &str) -> HeaderMap {
 /// A redirect stays within the module: its path is taken from the module's own root.
 fn location(target: &str, base: &str) -> Option<String> {
     let root = url::Url::parse("http://module.invalid/").ok()?;
-    let url = root
-        .join(target)
-        .ok()
-        .filter(|it| it.origin() == root.origin() && !target.contains("//"))?;
+    let url = root.join(target).ok().filter(|it| it.origin() == root.origin())?;
     Some(format!("{base}{}", &url[url::Position::BeforePath..]))
 }
 
@@ -100,6 +97,7 @@ mod tests {
             ("/a?b#c", Some("/m/a?b#c")),
             ("../../api/services", Some("/m/api/services")),
             ("/%2e%2e/x", Some("/m/x")),
+            ("/in?next=http://a.test/", Some("/m/in?next=http://a.test/")),
             ("https://a.test/", None),
             ("//a.test/", None),
             ("/\\a.test/", None),

@@ -124,8 +124,9 @@ async fn answer(
     address: &Address,
 ) -> Result<Response, Problem> {
     let (Address { binding, base, path, .. }, session) = (address, &visitor.session);
+    let query = head.uri.query().map(|query| format!("?{query}")).unwrap_or_default();
     if path.is_empty() {
-        return Ok(Redirect::temporary(&format!("{base}/")).into_response());
+        return Ok(Redirect::temporary(&format!("{base}/{query}")).into_response());
     }
     let body = front.read(body).await?;
     if let Some(method) = path.strip_prefix(CALLS) {
@@ -138,7 +139,7 @@ async fn answer(
 
     let request = contract::http::Request {
         method: head.method.to_string(),
-        url: head.uri.query().map_or_else(|| path.clone(), |query| format!("{path}?{query}")),
+        url: format!("{path}{query}"),
         headers: headers::inward(&head.headers),
         body: body.bytes.to_vec(),
         timeout_ms: None,
