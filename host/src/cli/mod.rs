@@ -218,7 +218,8 @@ fn terminal_safe(json: &str) -> String {
 
 /// Writes a remark to standard error.
 fn remark(text: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{}", printable(&text.to_string()));
+    // In one write, so that no reader sees half a line.
+    let _ = std::io::stderr().write_all((printable(&text.to_string()) + "\n").as_bytes());
 }
 
 /// As it must be typed in a command that the user is told to run.

@@ -55,7 +55,7 @@ pub struct BindingStatus {
     pub level: Level,
     /// For the default session. A binding that cannot be discovered counts as failed.
     pub initialization: Initialization,
-    /// The same for each open session.
+    /// The same for each open session that may use it.
     pub sessions: Vec<SessionStatus>,
     /// What stops it, or else the last thing that went wrong.
     pub error: Option<String>,
@@ -185,7 +185,7 @@ impl Binding {
             stopped: self.is_stopped,
             level,
             initialization,
-            sessions: sessions.iter().map(session).collect(),
+            sessions: sessions.iter().filter(|it| self.commons.clients.access(&it.client).sees(self.name())).map(session).collect(),
             error: failure
                 .or_else(|| self.mistakes().into_iter().next())
                 .or_else(|| service?.last_error()),

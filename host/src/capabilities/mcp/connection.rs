@@ -25,6 +25,8 @@ use super::{MOST_PAGES, largest_message};
 use super::{failure, surrogates};
 use crate::capabilities::program::Child;
 
+/// An older server refuses `server/discover` at once, or never answers it.
+const PROBE_PATIENCE: Duration = Duration::from_secs(1);
 const STREAM_HINT: &str = "\n`stream = true` insists on the `initialize` handshake and a session; \
     a server without them needs that line removed.";
 
@@ -48,23 +50,25 @@ impl From<String> for Refusal {
 }
 
 impl Connection {
-    /// Tries `initialize` first. Servers that lack it say so at once, whereas older ones may
-    /// ignore `server/discover` or exit on it.
     pub async fn open(grant: &Grant, handler: &Handler) -> Result<Self, String> {
         let deadline = Instant::now() + grant.timeout;
-        let attempt = |mode| {
-            Self::handshake(
-                grant,
-                Handler { underway: Arc::default(), ..handler.clone() },
-                mode,
-                deadline,
-            )
+        let attempt = |mode, deadline| {
+            let handler = Handler { underway: Arc::default(), ..handler.clone() };
+            Self::handshake(grant, handler, mode, deadline)
         };
-        let connection = match attempt(ClientLifecycleMode::Initialize).await {
-            Err(first) if first.answered && !grant.stream => {
-                let preferred_versions = vec![ProtocolVersion::LATEST];
-                attempt(ClientLifecycleMode::Discover { preferred_versions }).await.or(Err(first))
-            }
+        let discover = || ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::LATEST] };
+        // The newest revision ties each question to its call, so it is worth a brief try. A
+        // program is not asked, since older ones may exit on `server/discover`.
+        let probed = match grant.program().is_none() && !grant.stream {
+            true => attempt(discover(), deadline.min(Instant::now() + PROBE_PATIENCE)).await.ok(),
+            false => None,
+        };
+        let first = match probed {
+            Some(connection) => Ok(connection),
+            None => attempt(ClientLifecycleMode::Initialize, deadline).await,
+        };
+        let connection = match first {
+            Err(first) if first.answered && !grant.stream => attempt(discover(), deadline).await.or(Err(first)),
             Err(mut refusal) if grant.stream => {
                 refusal.message += STREAM_HINT;
                 Err(refusal)

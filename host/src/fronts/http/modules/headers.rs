@@ -68,7 +68,7 @@ pub fn confine(headers: &mut HeaderMap, authority: &Authority, base: &str) {
     let policy = format!(
         "sandbox allow-scripts allow-forms; default-src {own} data: blob: 'unsafe-inline' \
          'unsafe-eval'; form-action {own}; base-uri {own}; frame-src 'none'; object-src 'none'; \
-         frame-ancestors 'self'; webrtc 'block'"
+         frame-ancestors 'self'"
     );
     let closed = HeaderValue::from_static("sandbox; default-src 'none'");
     headers.insert(header::CONTENT_SECURITY_POLICY, policy.try_into().unwrap_or(closed));
@@ -77,6 +77,8 @@ pub fn confine(headers: &mut HeaderMap, authority: &Authority, base: &str) {
         (header::X_DNS_PREFETCH_CONTROL, "off"),
         (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "private, no-cache"),
+        // A content security policy does not cover WebRTC or prefetching.
+        (HeaderName::from_static("connection-allowlist"), "(response-origin); redirects=allow; webrtc=block"),
         // To a browser, the page's own routes are another origin's.
         (header::ACCESS_CONTROL_ALLOW_ORIGIN, "null"),
         (header::ACCESS_CONTROL_ALLOW_METHODS, "*"),
