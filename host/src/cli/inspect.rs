@@ -26,7 +26,11 @@ impl Looker {
     }
 
     pub async fn inspect(&self, source: &Source) -> Result<Inspection> {
-        let inspection = self.inspector.inspect(source, self.limits);
+        self.inspect_within(source, self.limits).await
+    }
+
+    pub async fn inspect_within(&self, source: &Source, limits: Limits) -> Result<Inspection> {
+        let inspection = self.inspector.inspect(source, limits);
         progress::showing(self.inspector.loading(), None, inspection)
             .await
             // A parser's complaint can quote all that the guest declared.

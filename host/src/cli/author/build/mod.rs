@@ -7,6 +7,7 @@ mod tool;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use bytesize::ByteSize;
@@ -14,11 +15,15 @@ use bytesize::ByteSize;
 pub use self::c::sources as c_sources;
 use self::sources::Sources;
 use super::{COMPONENT, Language, SDK_FOLDER};
+use crate::capabilities::Limits;
 use crate::cli::inspect::Looker;
 use crate::cli::remark;
 use crate::sandbox::Source;
 use crate::watch::Watcher;
 use crate::{home, text};
+
+/// The code is the author's own, and a build reads no config that could raise the usual limit.
+const COMPILE_TIME: Duration = Duration::from_secs(30 * 60);
 
 pub async fn run(looker: &Looker, project: &Path, watch: bool) -> Result<()> {
     let project = project.canonicalize().map_err(|it| anyhow!("{}: {it}", project.display()))?;
@@ -53,7 +58,8 @@ async fn build(looker: &Looker, project: &Path, language: Language) -> Result<()
     };
 
     // This also compiles it, so that the first call is quick.
-    let it = looker.inspect(&Source::File(built)).await?;
+    let limits = Limits { compile_time: COMPILE_TIME, ..looker.limits };
+    let it = looker.inspect_within(&Source::File(built), limits).await?;
     it.sound().map_err(|reason| anyhow!(reason))?;
     // A host that is running it reloads on any write.
     if !fs::read(&component).is_ok_and(|old| old == it.wasm) {
