@@ -7,21 +7,32 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 
 on-release = cargo build --release --locked && PADDOCK_BIN=$(abspath $(TARGET))/release/paddock \
 	cargo bench --locked --package paddock-tests --bench $(1)
+# Rust's is in the guests' workspace.
+in-each-sdk = for sdk in c python typescript; do $(MAKE) -C guests/$$sdk $(1) || exit; done
 
-.PHONY: demo test test-full lint bench soak fuzz builtins guests wasm-target
+.PHONY: demo test test-full guides lint bench soak fuzz builtins guests host samplers wasm-target
 
 demo: demo/node_modules ## An MCP client makes an allowed call, a bridged one and a denied one
 	cargo build --locked
 	node demo/agent.mjs $(TARGET)/debug/paddock
 
-test: lint guests tests/node/node_modules tests/python/.venv ## Lints and every quick test
+test: lint guests samplers tests/node/node_modules tests/python/.venv ## Lints and every quick test
+	@scripts/registry-tools
 	cargo test $(GUESTS)
+	$(call in-each-sdk,test)
 	cargo test --workspace --locked
 
-test-full: test ## The same, and the slow checks
+test-full: test guides ## The same, and the slow checks
+	PADDOCK_BIN=$(abspath $(TARGET))/debug/paddock $(MAKE) -C guests/python test-component
 	scripts/check-install
 	$(MAKE) soak
 	scripts/fuzz 10
+
+guides: host wasm-target ## Run the commands and code in the guides, each in an empty folder
+	@scripts/node
+	@scripts/registry-tools
+	@scripts/cargo-component
+	cargo test --workspace --locked --test e2e -- --ignored authoring::guides
 
 lint: wasm-target tests/node/node_modules
 	scripts/builtins check
@@ -31,6 +42,7 @@ lint: wasm-target tests/node/node_modules
 	cargo clippy $(GUESTS) --all-targets -- -D warnings
 	cargo clippy $(GUESTS) --target wasm32-wasip2 -- -D warnings
 	tests/node/node_modules/.bin/eslint --config tests/node/eslint.config.mjs demo tests/node
+	$(call in-each-sdk,lint)
 
 bench: guests ## Round trip and start-up time of the release build
 	$(call on-release,stdio)
@@ -46,6 +58,14 @@ builtins: wasm-target ## Rebuild the components in host/builtins, after a change
 
 guests: wasm-target
 	cargo build $(GUESTS) --release --target wasm32-wasip2
+
+# As the tests build it, so that it is built once.
+host:
+	cargo test --workspace --locked --no-run
+
+samplers: host wasm-target
+	@scripts/node
+	scripts/samplers $(TARGET)/debug/paddock
 
 wasm-target:
 	@scripts/wasm-target
