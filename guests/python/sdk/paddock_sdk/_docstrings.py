@@ -20,10 +20,14 @@ def of(owner: object) -> Docstring:
     # `dataclass` makes one up from the signature.
     if isinstance(owner, type) and text.startswith(f"{owner.__name__}("):
         text = ""
+    lines = inspect.cleandoc(text).splitlines()
+    if _HEADING.match(text):
+        # Under a heading on the very first line, `cleandoc` took the entries' indent too.
+        lines[1:] = [f" {line}" for line in lines[1:]]
     prose: list[str] = []
     section: list[str] = []
     inside = False
-    for line in inspect.cleandoc(text).splitlines():
+    for line in lines:
         if _HEADING.fullmatch(line.rstrip()):
             inside = True
         elif inside and not line[:1].strip():

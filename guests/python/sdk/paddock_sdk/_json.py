@@ -1,10 +1,12 @@
-"""Writes Python values as JSON, and says where one has no JSON form."""
+"""Writes Python values as JSON, saying where one has no JSON form, and reads others' JSON."""
 
 import base64
 import dataclasses
+import itertools
 import json
 import keyword
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence, Set
 from datetime import date, time
 from decimal import Decimal
@@ -16,6 +18,8 @@ from uuid import UUID
 # The host's own bound. It also ends a cycle, long before the stack does.
 _DEEPEST = 128
 _QUOTED_STEPS = 8
+_ALL_BUT_BRACKETS = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[^"\[\]{}]+', re.DOTALL)
+_DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
@@ -53,6 +57,15 @@ def dumps(value: object, whole: str) -> str:
         return _encode(plain(value))
     except Mismatch as mismatch:
         raise ValueError(mismatch.describe(whole)) from None
+
+
+def loads(text: str) -> Any:
+    """Parses JSON that the host has not checked. Deep nesting would overflow the real stack."""
+    if text.count("[") + text.count("{") > _DEEPEST:
+        changes = map(_DEPTH_CHANGE.__getitem__, _ALL_BUT_BRACKETS.sub("", text))
+        if max(itertools.accumulate(changes), default=0) > _DEEPEST:
+            raise ValueError(f"it is nested more than {_DEEPEST} deep")
+    return json.loads(text.removeprefix("\ufeff"))
 
 
 def unicode(text: str) -> str:

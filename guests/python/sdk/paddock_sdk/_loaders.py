@@ -11,11 +11,13 @@ from ._json import Mismatch, at, plain
 Loader = Callable[[Any], Any]
 
 _QUOTED_CHARACTERS = 60
+_CONTAINERS: dict[type, str] = {dict: "an object", list: "an array"}
 
 
 def _expected(what: str, value: object) -> Mismatch:
-    found = {dict: "an object", list: "an array"}.get(type(value))
-    found = found or json.dumps(value, ensure_ascii=False)[:_QUOTED_CHARACTERS]
+    found = (
+        _CONTAINERS.get(type(value)) or json.dumps(value, ensure_ascii=False)[:_QUOTED_CHARACTERS]
+    )
     return Mismatch(f"must be {what}, not {found}")
 
 

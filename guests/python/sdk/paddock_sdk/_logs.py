@@ -41,5 +41,5 @@ def _is_machinery(module: str) -> bool:
 
 def log_traceback(exception: BaseException) -> None:
     # The caller still has to get its error, whatever this one's own code does.
-    with contextlib.suppress(Exception):
+    with contextlib.suppress(BaseException):
         binding.log("error", format_traceback(exception))

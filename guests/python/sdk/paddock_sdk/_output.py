@@ -82,7 +82,7 @@ class Output:
     def parse(self, into: type[T]) -> T:
         """Converts the structured data, or the text as JSON if there is none."""
         try:
-            value = json.loads(self.structured_json or self.text)
+            value = _json.loads(self.structured_json or self.text)
         except ValueError as error:
             raise Failed(f"the result is not JSON: {error}") from None
         converted: T = _shapes.convert(value, into, "the result", Failed)

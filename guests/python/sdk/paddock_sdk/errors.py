@@ -112,5 +112,5 @@ def _kind_of(exception: BaseException) -> type[Error]:
 def _text_of(exception: BaseException) -> str:
     try:
         return str(exception)
-    except Exception:
+    except BaseException:
         return "(its `__str__` failed)"

@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from json import loads
 from typing import Any, Protocol, TypeVar, overload
 from urllib.parse import urlencode
 
@@ -59,7 +58,7 @@ class Response:
     def json(self, into: object = Any) -> object:
         """Parses the body, and converts it if a type is given."""
         try:
-            value = loads(self.body)
+            value = _json.loads(self.text)
         except ValueError as error:
             raise Failed(f"the response is not JSON: {error}") from None
         return _shapes.convert(value, into, "the response", Failed)

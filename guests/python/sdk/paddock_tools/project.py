@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 _SETTINGS = ("module", "include", "without-native-code")
 _OUR_NAMES = ("paddock", "paddock-sdk", "paddock-tools")
+_TOML_TYPES: dict[type, str] = {str: "a string", list: "an array", dict: "a table"}
 _TOMLI = "tomli==2.2.1"
 
 
@@ -95,8 +96,7 @@ def _value(manifest: dict[str, Any], path: str, default: T) -> T:
             return default
         value = value[key]
     if not isinstance(value, type(default)):
-        kind = {str: "a string", list: "an array", dict: "a table"}[type(default)]
-        raise ToolError(f"pyproject.toml: `{path}` must be {kind}")
+        raise ToolError(f"pyproject.toml: `{path}` must be {_TOML_TYPES[type(default)]}")
     return value
 
 

@@ -1,0 +1,1 @@
+"""A package that is first imported inside a function."""
