@@ -18,6 +18,7 @@ lint: $(BUILD)/full.c
 
 test: $(BUILD)/helpers.o
 	$(call run,tests/json_test.c)
+	$(call run,tests/fake_host_test.c)
 	$(call run,$(TEMPLATE)/*/*.c)
 	$(call run,$(SAMPLER)/*/*.c)
 

@@ -9,6 +9,8 @@ static struct {
     const char *name;   // The binding's name and key. NULL is "test".
     const char *config; // NULL is "{}".
     const char *secret_name, *secret_value;
+    const char *answer;    // The JSON object that answers each question. NULL declines.
+    const char *directory; // The JSON array of bindings.
 
     // These answer the imports of the same names, and return owned values as the host does.
     bool (*send)(paddock_service_http_request_t *, paddock_service_http_response_t *,
@@ -17,7 +19,9 @@ static struct {
                       call_output_t *, call_error_t *);
 
     // The rest is for the test to read.
-    full_string_t log; // A line for each message.
+    full_string_t log, questions, updated_resources; // A line for each message or URI.
+    full_string_t events;                            // A line for each: its name, a space, its data.
+    double progress;                                 // What was last reported as done.
     unsigned method_changes;
     full_string_t result; // The last call's first text, structured data or error message.
     paddock_service_types_error_kind_t error_kind;
@@ -64,6 +68,11 @@ static inline bool fake_deny(call_error_t *error, const char *what) {
     return return_error(error, PADDOCK_SERVICE_TYPES_ERROR_KIND_DENIED, message);
 }
 
+static inline void fake_keep_line(full_string_t *lines, full_string_t line) {
+    text_append(lines, line);
+    text_append(lines, text_view("\n"));
+}
+
 // The imports. Those that only deny have no use for their parameters.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -81,11 +90,40 @@ void paddock_service_binding_config(full_string_t *config) {
 void paddock_service_binding_caller(full_string_t *caller) { *caller = text_copy("{}"); }
 
 void paddock_service_binding_log(paddock_service_binding_log_level_t level, full_string_t *line) {
-    text_append(&fake_host.log, *line);
-    text_append(&fake_host.log, text_view("\n"));
+    fake_keep_line(&fake_host.log, *line);
+}
+
+void paddock_service_binding_progress(double done, double *total, full_string_t *message) {
+    fake_host.progress = done;
+}
+
+bool paddock_service_binding_emit(full_string_t *name, full_string_t *data, call_error_t *error) {
+    text_append(&fake_host.events, *name);
+    text_append(&fake_host.events, text_view(" "));
+    fake_keep_line(&fake_host.events, *data);
+    return true;
+}
+
+void paddock_service_binding_resource_updated(full_string_t *uri) {
+    fake_keep_line(&fake_host.updated_resources, *uri);
 }
 
 void paddock_service_binding_methods_changed(void) { fake_host.method_changes++; }
+
+bool paddock_service_user_ask(paddock_service_user_question_t *question,
+                              paddock_service_user_answer_t *answer, call_error_t *error) {
+    fake_keep_line(&fake_host.questions, question->message);
+    answer->tag = fake_host.answer ? PADDOCK_SERVICE_USER_ANSWER_ACCEPTED
+                                   : PADDOCK_SERVICE_USER_ANSWER_DECLINED;
+    if (fake_host.answer) answer->val.accepted = text_copy(fake_host.answer);
+    return true;
+}
+
+bool paddock_service_directory_bindings(full_string_t *bindings, call_error_t *error) {
+    if (!fake_host.directory) return fake_deny(error, "the directory");
+    *bindings = text_copy(fake_host.directory);
+    return true;
+}
 
 bool paddock_service_http_send(paddock_service_http_request_t *request,
                                paddock_service_http_response_t *response, call_error_t *error) {

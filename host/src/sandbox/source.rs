@@ -7,9 +7,10 @@ use crate::config::Item;
 use crate::registry::{Lock, Reference};
 use crate::text;
 
-pub(super) const BUILTINS: [(&str, &[u8]); 3] = [
+pub(super) const BUILTINS: [(&str, &[u8]); 4] = [
     ("mcp", include_bytes!("../../builtins/mcp.wasm")),
     ("secrets", include_bytes!("../../builtins/secrets.wasm")),
+    ("services", include_bytes!("../../builtins/services.wasm")),
     ("wiki", include_bytes!("../../builtins/wiki.wasm")),
 ];
 

@@ -32,6 +32,7 @@ fn wrong_options_name_the_right_ones() {
     assert_refused(r#"name = "My_Service""#, "", "letters and digits");
     assert_refused(r#"needs(disk("/a", "b"))"#, "", "one of: root, http");
     assert_refused(r#"needs(root("/a"))"#, "", r#"root("name", "what it is for")"#);
+    assert_refused("needs(directory())", "", r#"directory("what it is for")"#);
     assert_refused(r#"needs(env("A", "b", write))"#, "", "a root may also be `write`");
 }
 
@@ -46,6 +47,7 @@ fn functions_that_cannot_be_methods_are_told_the_fix() {
     assert_refused("", "pub fn to_2fa(&self) {}", "`To2fa` would not be a tool");
     assert_refused("", "pub fn a_b(&self) {} pub fn a__b(&self) {}", "already named `AB`");
     assert_refused("", "#[method(safe)] pub fn to_go(&self) {}", "use `read_only`");
+    assert_refused("", r#"#[method(alias = "a.b")] pub fn to_go(&self) {}"#, "an alias is");
     assert_refused("", "#[method(read_only)] fn to_go(&self) {}", "on a `pub fn`");
 }
 
@@ -53,5 +55,13 @@ fn functions_that_cannot_be_methods_are_told_the_fix() {
 fn misshapen_hooks_are_shown_their_form() {
     assert_refused("", "fn initialize() {}", "`fn initialize(&mut self)` or");
     assert_refused("", "fn stop(&mut self, now: bool) {}", "`fn stop(&mut self)`");
+    assert_refused("", "fn web(&self) {}", "request: web::Request");
     assert_refused("", "fn invoke_dynamic(&self, a: &str, b: &str) {}", "add the other");
+}
+
+#[test]
+fn a_list_needs_the_hook_that_serves_its_entries() {
+    assert_refused("", "fn resource_templates(&self) {}", "needs `read_resource`");
+    assert_refused("", "fn prompts(&self) {}", "needs `get_prompt`");
+    assert_refused("", "fn get_prompt(&self, a: &str, b: B) {}", "needs `prompts`");
 }

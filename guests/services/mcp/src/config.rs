@@ -1,4 +1,4 @@
-//! The binding's `config`, which chooses the upstream tools that get a method of their own.
+//! The binding's `config`, which chooses what of the upstream is offered as the service's own.
 
 use paddock_sdk::{Error, Method, Result};
 use wildmatch::WildMatch;
@@ -12,23 +12,37 @@ pub struct Config {
     pub expose: Vec<String>,
     /// Whether to offer ToCallTool and the other methods that work with any server.
     pub generic: bool,
+    /// What else of the server's to pass on to clients, as the binding's own.
+    pub offer: Vec<Offer>,
+}
+
+#[paddock_sdk::data]
+#[derive(PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Offer {
+    Resources,
+    Prompts,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        Self { expose: Vec::new(), generic: true }
+        Self { expose: Vec::new(), generic: true, offer: Vec::new() }
     }
 }
 
 impl Config {
     pub fn check(&self) -> Result<()> {
-        if !self.generic && self.expose.is_empty() {
+        if self.has_only_wrappers() && self.expose.is_empty() {
             return Err(Error::invalid(
                 "`generic = false` with nothing exposed leaves no tools; name some, as in \
                  `config = { generic = false, expose = [\"search_*\"] }`",
             ));
         }
         Ok(())
+    }
+
+    pub fn has_only_wrappers(&self) -> bool {
+        !self.generic && self.offer.is_empty()
     }
 
     pub fn exposes(&self, tool: &str) -> bool {

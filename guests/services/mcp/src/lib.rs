@@ -2,13 +2,15 @@
 
 mod config;
 mod listings;
+#[cfg(test)]
+mod tests;
 mod wrappers;
 
 use paddock_sdk::binding::{self, LogLevel};
 use paddock_sdk::mcp::{self, Upstream};
 use paddock_sdk::{Content, Error, JsonObject, Method, Output, Result};
 
-use crate::config::Config;
+use crate::config::{Config, Offer};
 use crate::listings::{Prompts, Resources, Tools};
 use crate::wrappers::Wrappers;
 
@@ -34,7 +36,7 @@ impl McpService {
         self.instructions = upstream.initialize()?.instructions.unwrap_or_default();
         self.upstream = Some(upstream);
         self.config = config;
-        if !self.config.generic && self.list_wrappers()?.is_empty() {
+        if self.config.has_only_wrappers() && self.list_wrappers()?.is_empty() {
             let problem = "`generic = false` leaves no tools, since `expose` matches none";
             return Err(Error::invalid([&[problem.into()], &*self.warnings].concat().join("; ")));
         }
@@ -137,6 +139,33 @@ impl McpService {
         upstream.call_tool_json(tool, arguments)
     }
 
+    fn resources(&self) -> Result<Vec<JsonObject>> {
+        self.offering(Offer::Resources).map_or(Ok(Vec::new()), Upstream::list_resources)
+    }
+
+    fn resource_templates(&self) -> Result<Vec<JsonObject>> {
+        self.offering(Offer::Resources).map_or(Ok(Vec::new()), Upstream::list_resource_templates)
+    }
+
+    fn read_resource(&self, uri: &str) -> Result<Vec<Content>> {
+        let upstream = self.offering(Offer::Resources);
+        upstream.ok_or_else(|| Error::no_such_resource(uri))?.read_resource(uri)
+    }
+
+    fn prompts(&self) -> Result<Vec<JsonObject>> {
+        self.offering(Offer::Prompts).map_or(Ok(Vec::new()), Upstream::list_prompts)
+    }
+
+    fn get_prompt(&self, name: &str, arguments: JsonObject) -> Result<JsonObject> {
+        let upstream = self.offering(Offer::Prompts);
+        upstream.ok_or_else(|| Error::no_such_prompt(name))?.get_prompt(name, &arguments)
+    }
+
+    /// The upstream, once initialized, if the config passes this part of it on.
+    fn offering(&self, part: Offer) -> Option<&Upstream> {
+        self.upstream.as_ref().filter(|_| self.config.offer.contains(&part))
+    }
+
     fn generic_upstream(&self) -> Result<&Upstream> {
         let upstream = self.upstream.as_ref().filter(|_| self.config.generic);
         upstream.ok_or_else(|| Error::denied("this binding sets `generic = false`"))
@@ -170,27 +199,5 @@ fn choose_upstream(upstreams: Vec<Upstream>, binding: &str) -> Result<Upstream> 
              [bindings.{binding}.mcp.{UPSTREAM_NAME}], and give the others their own bindings",
             several.iter().map(Upstream::name).collect::<Vec<_>>().join(", ")
         ))),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn choose(names: &[&'static str]) -> Result<Upstream> {
-        choose_upstream(names.iter().copied().map(Upstream::named).collect(), "GitHub")
-    }
-
-    #[test]
-    fn the_upstream_is_the_one_named_server_or_the_only_one() {
-        assert_eq!(choose(&["files", "server"]).unwrap().name(), "server");
-        assert_eq!(choose(&["files"]).unwrap().name(), "files");
-    }
-
-    #[test]
-    fn without_a_clear_upstream_the_error_shows_the_table_to_write() {
-        for names in [&[][..], &["files", "tools"]] {
-            assert!(choose(names).unwrap_err().message.contains("[bindings.GitHub.mcp.server]"));
-        }
     }
 }

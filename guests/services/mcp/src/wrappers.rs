@@ -8,6 +8,7 @@ use std::hash::Hasher;
 
 use heck::ToUpperCamelCase;
 use paddock_sdk::Method;
+use paddock_sdk::serde_json::{self, Map, Value};
 
 use crate::config::Config;
 
@@ -25,6 +26,7 @@ const GENERIC_METHODS: [&str; 8] = [
 
 /// Leaves room for a hash within the contract's 128 characters.
 const MAX_PLAIN_LENGTH: usize = 110;
+const MAX_ALIAS_LENGTH: usize = 64;
 
 #[derive(Default)]
 pub struct Wrappers {
@@ -55,6 +57,7 @@ impl Wrappers {
                 && plain.len() < MAX_PLAIN_LENGTH
                 && !GENERIC_METHODS.contains(&plain.as_str());
 
+            add_alias(method, &tool);
             let hashed =
                 hashed_names(&plain, &tool).into_iter().find(|name| self.give(name, &tool));
             let name = if may_be_plain && self.give(&plain, &tool) { Some(plain) } else { hashed };
@@ -66,6 +69,19 @@ impl Wrappers {
     /// Ties the name to the tool, unless another tool has had it.
     fn give(&mut self, name: &str, tool: &str) -> bool {
         self.tools.entry(name.into()).or_insert_with(|| tool.into()) == tool
+    }
+}
+
+/// Lets a binding with `prefix = false` publish the tool under its own name.
+fn add_alias(method: &mut Method, tool: &str) {
+    let is_alias = (1..=MAX_ALIAS_LENGTH).contains(&tool.len())
+        && tool.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+        && !GENERIC_METHODS.contains(&tool);
+    if is_alias {
+        let extra = method.extra.as_ref().and_then(|json| serde_json::from_str(json).ok());
+        let mut extra: Map<String, Value> = extra.unwrap_or_default();
+        extra.insert("alias".into(), tool.into());
+        method.extra = Some(Value::from(extra).to_string());
     }
 }
 

@@ -1,4 +1,4 @@
-//! Lists one folder, leaving out whatever cannot be read or named in UTF-8.
+//! What `std` cannot say about a folder on WASI: all of its entries, and whether it is writable.
 
 use std::path::Path;
 
@@ -8,19 +8,15 @@ pub struct Entry {
     pub is_folder: bool,
 }
 
-/// Goes to WASI itself: there, `std::fs::read_dir` ends at the first name that is not UTF-8, and
-/// so one stray file would hide the articles after it.
+/// Leaves out whatever cannot be read or named in UTF-8. `std::fs::read_dir` ends at the first such
+/// name, and so one stray file would hide the articles after it.
 #[cfg(target_os = "wasi")]
 pub fn entries(folder: &Path) -> Option<Vec<Entry>> {
-    use wasip2::filesystem::preopens::get_directories;
     use wasip2::filesystem::types::{
         DescriptorFlags, DescriptorType, ErrorCode, OpenFlags, PathFlags,
     };
 
-    let roots = get_directories().into_iter();
-    let (root, inside) = roots
-        .filter_map(|(root, path)| Some((root, folder.strip_prefix(path).ok()?.to_str()?)))
-        .min_by_key(|(_, inside)| inside.len())?;
+    let (root, inside) = root_of(folder)?;
     let inside = format!("./{inside}");
     let folder = root
         .open_at(PathFlags::SYMLINK_FOLLOW, &inside, OpenFlags::DIRECTORY, DescriptorFlags::READ)
@@ -37,6 +33,27 @@ pub fn entries(folder: &Path) -> Option<Vec<Entry>> {
             Ok(None) | Err(_) => return Some(entries),
         }
     }
+}
+
+#[cfg(target_os = "wasi")]
+pub fn is_writable(folder: &Path) -> bool {
+    let flags = root_of(folder).and_then(|(root, _)| root.get_flags().ok());
+    flags
+        .is_some_and(|it| it.contains(wasip2::filesystem::types::DescriptorFlags::MUTATE_DIRECTORY))
+}
+
+/// The innermost root that holds the folder, and the rest of its path.
+#[cfg(target_os = "wasi")]
+fn root_of(folder: &Path) -> Option<(wasip2::filesystem::types::Descriptor, &str)> {
+    let roots = wasip2::filesystem::preopens::get_directories().into_iter();
+    roots
+        .filter_map(|(root, path)| Some((root, folder.strip_prefix(path).ok()?.to_str()?)))
+        .min_by_key(|(_, inside)| inside.len())
+}
+
+#[cfg(not(target_os = "wasi"))]
+pub fn is_writable(folder: &Path) -> bool {
+    folder.metadata().is_ok_and(|it| !it.permissions().readonly())
 }
 
 #[cfg(not(target_os = "wasi"))]

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use paddock_sdk::{Error, ErrorKind, Result};
 
-use crate::entries::entries;
+use crate::entries::{entries, is_writable};
+use crate::lock::Lock;
 use crate::name::{Name, is_hidden, stem};
 
 pub struct Folder {
@@ -60,7 +61,17 @@ impl Folder {
     pub fn read_file(&self, file: &str) -> Result<String> {
         let bytes = fs::read(self.root.join(file))?;
         let text = str::from_utf8(&bytes).map_err(|_| Error::failed("it is not UTF-8 text"))?;
-        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+        Ok(plain_text(text))
+    }
+
+    pub fn is_writable(&self) -> bool {
+        is_writable(&self.root)
+    }
+
+    /// Keeps out other editors, but not `save` alone or another program.
+    pub fn lock(&self) -> Result<Lock> {
+        Lock::take(self.root.join(".save.lock"))
+            .map_err(|it| Error::from(it).context("cannot save"))
     }
 
     /// Returns the file that was written.
@@ -78,7 +89,7 @@ impl Folder {
     }
 
     /// The file that holds the article or, if none does, the one that would.
-    fn file_of(&self, name: &Name) -> String {
+    pub fn file_of(&self, name: &Name) -> String {
         let usual = usual_file(name);
         if self.root.join(&usual).is_file() {
             return usual;
@@ -99,6 +110,10 @@ impl Folder {
         };
         Error::not_found(format!("there is no article {:?}; {advice}", name.as_str()))
     }
+}
+
+pub fn plain_text(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 fn usual_file(name: &Name) -> String {

@@ -2,14 +2,20 @@
 
 mod entries;
 mod folder;
+mod lock;
 mod name;
+mod pages;
+mod query;
+mod resource;
 mod search;
 
-use paddock_sdk::{Error, ErrorKind, Result, binding};
+use paddock_sdk::{Content, Error, ErrorKind, Resource, Result, binding, web};
 
 use crate::folder::Folder;
 use crate::name::Name;
-use crate::search::{Hit, Search};
+use crate::pages::Pages;
+use crate::query::Query;
+use crate::search::Found;
 
 const ROOT: &str = "/wiki";
 const DEFAULT_LIMIT: usize = 10;
@@ -34,17 +40,6 @@ struct Articles {
     /// Names, in order.
     articles: Vec<String>,
     /// Folders that could not be read.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    skipped: Vec<String>,
-}
-
-#[paddock_sdk::data]
-struct Found {
-    /// The best articles first.
-    results: Vec<Hit>,
-    /// How many articles matched, including those beyond the limit.
-    total: usize,
-    /// Articles and folders that were not searched, because they are unreadable or not UTF-8.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     skipped: Vec<String>,
 }
@@ -95,18 +90,7 @@ impl WikiService {
         #[schemars(range(min = 1))]
         limit: Option<usize>,
     ) -> Result<Found> {
-        let mut search = Search::new(query)?;
-        let (articles, mut skipped) = self.folder.survey();
-        for name in articles {
-            match self.folder.read_file(&name) {
-                Ok(text) => search.consider(name, &text),
-                Err(_) => skipped.push(name),
-            }
-        }
-        let mut results = search.ranked();
-        let total = results.len();
-        results.truncate(limit.unwrap_or(DEFAULT_LIMIT));
-        Ok(Found { results, total, skipped })
+        Ok(search::find(&self.folder, &Query::parse(query)?, limit.unwrap_or(DEFAULT_LIMIT)))
     }
 
     /// Creates an article, or replaces the whole of an existing one.
@@ -119,13 +103,28 @@ impl WikiService {
         content: &str,
     ) -> Result<String> {
         match self.folder.save(&Name::parse(name)?, content) {
-            Ok(file) => Ok(format!("Saved {file}")),
+            Ok(file) => {
+                resource::announce(&file);
+                Ok(format!("Saved {file}"))
+            }
             Err(error) if error.kind == ErrorKind::Denied => Err(Error::denied(format!(
                 "{error}. If {ROOT} is granted read-only, it needs `write = true`; {}",
                 grant_advice()
             ))),
             Err(error) => Err(error),
         }
+    }
+
+    fn resource_templates(&self) -> Result<Vec<Resource>> {
+        Ok(vec![resource::template()])
+    }
+
+    fn read_resource(&self, uri: &str) -> Result<Vec<Content>> {
+        Ok(vec![resource::read(&self.folder, uri)?])
+    }
+
+    fn web(&self, request: web::Request) -> Result<web::Response> {
+        Ok(Pages::new(&self.folder).answer(&request))
     }
 }
 

@@ -4,13 +4,12 @@
 
 use std::cmp::Reverse;
 
-use paddock_sdk::{Error, Result};
-
+use crate::folder::Folder;
 use crate::name::stem;
+use crate::query::{Query, fold, folded_length};
 
 const LINES_PER_ARTICLE: usize = 5;
 const EXCERPT_CHARACTERS: usize = 240;
-const PUNCTUATION: &str = ",.;:!?\"'()¿¡«»“”、。，！？「」";
 
 const NAME_WEIGHT: f64 = 6.0;
 const HEADING_WEIGHT: f64 = 3.0;
@@ -20,22 +19,33 @@ const PHRASE_WEIGHT: f64 = 2.0;
 const SATURATION: f64 = 6.0;
 
 #[paddock_sdk::data]
-pub struct Hit {
-    name: String,
-    /// The best matching lines, in order. Empty if only the name matches.
-    lines: Vec<Line>,
+pub struct Found {
+    /// The best articles first.
+    pub results: Vec<Hit>,
+    /// How many articles matched, including those beyond the limit.
+    pub total: usize,
+    /// Articles and folders that were not searched, because they are unreadable or not UTF-8.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<String>,
 }
 
 #[paddock_sdk::data]
-struct Line {
-    /// The line's number, from 1.
-    line: usize,
-    text: String,
+pub struct Hit {
+    pub name: String,
+    /// The best matching lines, in order. Empty if only the name matches.
+    pub lines: Vec<Line>,
 }
 
-pub struct Search {
-    terms: Vec<String>,
-    phrase: String,
+#[paddock_sdk::data]
+pub struct Line {
+    /// The line's number, from 1.
+    line: usize,
+    pub text: String,
+}
+
+struct Search<'a> {
+    terms: &'a [String],
+    phrase: &'a str,
     articles_seen: usize,
     candidates: Vec<Candidate>,
 }
@@ -47,24 +57,28 @@ struct Candidate {
     has_phrase: bool,
 }
 
-impl Search {
-    pub fn new(query: &str) -> Result<Self> {
-        let query = fold(query);
-        let mut terms: Vec<String> = query
-            .split_whitespace()
-            .map(|word| word.trim_matches(|c| PUNCTUATION.contains(c)).into())
-            .filter(|term: &String| !term.is_empty())
-            .collect();
-        if terms.is_empty() {
-            return Err(Error::invalid("the query has no words to search for"));
+/// Reads every article, and returns the best.
+pub fn find(folder: &Folder, query: &Query, limit: usize) -> Found {
+    let mut search = Search::new(query);
+    let (articles, mut skipped) = folder.survey();
+    for name in articles {
+        match folder.read_file(&name) {
+            Ok(text) => search.consider(name, &text),
+            Err(_) => skipped.push(name),
         }
-        let phrase = terms.join(" ");
-        terms.sort_unstable();
-        terms.dedup();
-        Ok(Self { terms, phrase, articles_seen: 0, candidates: Vec::new() })
+    }
+    let mut results = search.ranked();
+    let total = results.len();
+    results.truncate(limit);
+    Found { results, total, skipped }
+}
+
+impl<'a> Search<'a> {
+    fn new(Query { terms, phrase }: &'a Query) -> Self {
+        Self { terms, phrase, articles_seen: 0, candidates: Vec::new() }
     }
 
-    pub fn consider(&mut self, name: String, text: &str) {
+    fn consider(&mut self, name: String, text: &str) {
         self.articles_seen += 1;
         let folded_name = fold(stem(&name).unwrap_or(&name));
         let folded_text = fold(text);
@@ -74,7 +88,7 @@ impl Search {
         let mut matches = Vec::new();
         for (index, (line, folded)) in text.lines().zip(folded_text.lines()).enumerate() {
             let emphasis = if line.starts_with('#') { HEADING_WEIGHT } else { 1.0 };
-            for (weight, term) in weights.iter_mut().zip(&self.terms) {
+            for (weight, term) in weights.iter_mut().zip(self.terms) {
                 *weight += emphasis * strength(folded, term);
             }
             let offsets = self.terms.iter().filter_map(|term| folded.find(term));
@@ -95,12 +109,12 @@ impl Search {
         self.candidates.push(Candidate {
             hit,
             weights,
-            has_phrase: folded_text.contains(&self.phrase),
+            has_phrase: folded_text.contains(self.phrase),
         });
     }
 
     /// Articles with more of the terms first, then by score, then in the order they were seen.
-    pub fn ranked(self) -> Vec<Hit> {
+    fn ranked(self) -> Vec<Hit> {
         let rarity = |term: usize| {
             let holders = self.candidates.iter().filter(|c| c.weights[term] > 0.0).count();
             (1.0 + self.articles_seen as f64 / holders.max(1) as f64).ln()
@@ -134,21 +148,6 @@ fn strength(text: &str, term: &str) -> f64 {
     occurrences.fold(0.0, f64::max)
 }
 
-fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        text.to_ascii_lowercase()
-    } else {
-        text.chars().flat_map(fold_char).collect()
-    }
-}
-
-/// The trip through upper case makes `ß` equal `ss` and `ς` equal `σ`. Dropping the dot that `İ`
-/// leaves behind makes it equal `i`.
-fn fold_char(c: char) -> impl Iterator<Item = char> {
-    let folded = c.to_lowercase().flat_map(char::to_uppercase).flat_map(char::to_lowercase);
-    folded.filter(|&c| c != '\u{307}')
-}
-
 /// The line or, of a long one, the part around a byte offset into its folded form.
 fn excerpt(line: &str, folded_offset: usize) -> String {
     let length = line.chars().count();
@@ -157,7 +156,7 @@ fn excerpt(line: &str, folded_offset: usize) -> String {
     }
     let mut folded_bytes = 0;
     let position = line.chars().position(|c| {
-        folded_bytes += fold_char(c).map(char::len_utf8).sum::<usize>();
+        folded_bytes += folded_length(c);
         folded_bytes > folded_offset
     });
     let start = position.unwrap_or(0).saturating_sub(EXCERPT_CHARACTERS / 4);
@@ -171,7 +170,8 @@ mod tests {
     use super::*;
 
     fn hits(query: &str, articles: &[(&str, &str)]) -> Vec<Hit> {
-        let mut search = Search::new(query).unwrap();
+        let query = Query::parse(query).unwrap();
+        let mut search = Search::new(&query);
         for &(name, text) in articles {
             search.consider(name.into(), text);
         }
@@ -227,6 +227,6 @@ mod tests {
 
     #[test]
     fn a_query_needs_a_word() {
-        assert!(Search::new(" ? ").is_err());
+        assert!(Query::parse(" ? ").is_err());
     }
 }

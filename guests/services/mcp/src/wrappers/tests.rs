@@ -3,7 +3,7 @@
 use super::*;
 
 fn config(expose: &[&str]) -> Config {
-    Config { expose: expose.iter().map(|&entry| entry.into()).collect(), generic: true }
+    Config { expose: expose.iter().map(|&entry| entry.into()).collect(), ..Config::default() }
 }
 
 fn tools(names: &[&str]) -> Vec<Method> {
@@ -35,9 +35,10 @@ fn names_are_to_and_pascal_case() {
 }
 
 #[test]
-fn a_wrapper_differs_from_its_tool_only_in_name() {
+fn a_wrapper_differs_from_its_tool_only_in_its_names() {
     let wrapped = Wrappers::default().wrap(&config(&["a?", "c"]), tools(&["ab", "abc", "b"]));
-    assert_eq!(wrapped, [Method { name: "ToAb".into(), ..tools(&["ab"]).remove(0) }]);
+    let extra = Some(r#"{"alias":"ab"}"#.into());
+    assert_eq!(wrapped, [Method { name: "ToAb".into(), extra, ..tools(&["ab"]).remove(0) }]);
 }
 
 #[test]
@@ -94,4 +95,13 @@ fn a_missing_exact_name_is_a_warning_with_the_nearest_first() {
     let warnings = config(&["get_sun", "echo", "x*"]).warnings(&tools(&["echo", "get-sum"]));
     assert_eq!(warnings.len(), 1);
     assert!(warnings[0].contains("`get_sun`") && warnings[0].contains("nearest: get-sum, echo"));
+}
+
+#[test]
+fn a_valid_name_becomes_the_alias_beside_the_title() {
+    let mut listed = tools(&["get-sum", "fs.read", "ToPing", &"a".repeat(65)]);
+    listed[0].extra = Some(r#"{"title":"Sum"}"#.into());
+    let wrapped = Wrappers::default().wrap(&config(&["*"]), listed);
+    let extras: Vec<_> = wrapped.iter().map(|method| method.extra.as_deref()).collect();
+    assert_eq!(extras, [Some(r#"{"title":"Sum","alias":"get-sum"}"#), None, None, None]);
 }
