@@ -75,7 +75,7 @@ class Shaper:
     def __init__(self, *, closed: bool, for_output: bool = False) -> None:
         self._closed = closed
         self._for_output = for_output
-        self._named: dict[object, Shape | None] = {}
+        self._named: dict[Any, Shape | None] = {}
         self._recursive: dict[object, str] = {}
         self._definitions: dict[str, Any] = {}
 
@@ -90,6 +90,8 @@ class Shaper:
 
     def _shape(self, hint: Any) -> Shape:
         hint = type(None) if hint is None else hint
+        if isinstance(hint, str):  # Python 3.10 leaves the name in `list["Tree"]` as text.
+            hint = next((named for named in self._named if named.__name__ == hint), hint)
         origin, parts = get_origin(hint) or hint, get_args(hint)
         if not isinstance(origin, abc.Hashable):
             raise DefinitionError(f"`{hint}` is not a type")
