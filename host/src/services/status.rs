@@ -185,7 +185,11 @@ impl Binding {
             stopped: self.is_stopped,
             level,
             initialization,
-            sessions: sessions.iter().filter(|it| self.commons.clients.access(&it.client).sees(self.name())).map(session).collect(),
+            sessions: sessions
+                .iter()
+                .filter(|it| self.commons.clients.access(&it.client).sees(self.name()))
+                .map(session)
+                .collect(),
             error: failure
                 .or_else(|| self.mistakes().into_iter().next())
                 .or_else(|| service?.last_error()),

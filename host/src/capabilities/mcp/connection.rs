@@ -56,7 +56,8 @@ impl Connection {
             let handler = Handler { underway: Arc::default(), ..handler.clone() };
             Self::handshake(grant, handler, mode, deadline)
         };
-        let discover = || ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::LATEST] };
+        let discover =
+            || ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::LATEST] };
         // The newest revision ties each question to its call, so it is worth a brief try. A
         // program is not asked, since older ones may exit on `server/discover`.
         let probed = match grant.program().is_none() && !grant.stream {
@@ -68,7 +69,9 @@ impl Connection {
             None => attempt(ClientLifecycleMode::Initialize, deadline).await,
         };
         let connection = match first {
-            Err(first) if first.answered && !grant.stream => attempt(discover(), deadline).await.or(Err(first)),
+            Err(first) if first.answered && !grant.stream => {
+                attempt(discover(), deadline).await.or(Err(first))
+            }
             Err(mut refusal) if grant.stream => {
                 refusal.message += STREAM_HINT;
                 Err(refusal)

@@ -78,7 +78,10 @@ pub fn confine(headers: &mut HeaderMap, authority: &Authority, base: &str) {
         (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "private, no-cache"),
         // A content security policy does not cover WebRTC or prefetching.
-        (HeaderName::from_static("connection-allowlist"), "(response-origin); redirects=allow; webrtc=block"),
+        (
+            HeaderName::from_static("connection-allowlist"),
+            "(response-origin); redirects=allow; webrtc=block",
+        ),
         // To a browser, the page's own routes are another origin's.
         (header::ACCESS_CONTROL_ALLOW_ORIGIN, "null"),
         (header::ACCESS_CONTROL_ALLOW_METHODS, "*"),
