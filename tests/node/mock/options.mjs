@@ -10,6 +10,7 @@ export const options = {
   moreTools: [], // listed as they are; each returns its own name
   pageSize: 1000,
   failingLists: 0, // how many listings of its tools fail before one works
+  askOnList: false, // before MODERN: asks a question before it lists its tools
   pingError: undefined, // { code, message }
   onDiscover: "refuse", // before MODERN; or "ignore", "exit"
   mute: false, // never answers

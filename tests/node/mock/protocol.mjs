@@ -1,5 +1,6 @@
 // The mock's side of MCP, apart from any transport.
 import { isModern, note, options } from "./options.mjs";
+import { elicit } from "./talk.mjs";
 import { callTool, listTools } from "./tools.mjs";
 
 const META = "io.modelcontextprotocol/";
@@ -14,7 +15,8 @@ let clientCapabilities = {};
 
 const common = {
   "tools/call": callTool,
-  "tools/list": ({ cursor }) => {
+  "tools/list": async ({ cursor }, call) => {
+    if (options.askOnList) await elicit({ message: "May I list?" }, call);
     if (options.failingLists-- > 0) throw { message: "No list today" };
     const [all, start] = [listTools(), Number(cursor ?? 0)];
     const end = start + options.pageSize;
@@ -66,10 +68,11 @@ async function answer({ id, method, params = {} }, { send, hangUp }) {
     capabilities: isModern ? params._meta[`${META}clientCapabilities`] : clientCapabilities,
     announceTools: () =>
       isModern ? subscribers.forEach((tell) => tell()) : send({ method: TOOLS_CHANGED }),
-    ask: (method) =>
+    ask: (method, params) =>
       new Promise((resolve) => {
-        questions.set(`about-${id}`, resolve);
-        send({ id: `about-${id}`, method });
+        const id = `question-${questions.size}`;
+        questions.set(id, resolve);
+        send({ id, method, params });
       }),
   });
   return isModern ? { resultType: "complete", ...result } : result;
@@ -80,7 +83,7 @@ export async function receive(message, channel) {
   const { id, method } = message;
   if (options.mute) return never;
   if (method === "notifications/cancelled") note("cancelled");
-  if (method === undefined) questions.get(id)(message.result);
+  if (method === undefined) questions.get(id)(message.result ?? { action: "error" });
   if (method === undefined || id === undefined) return undefined;
   return answer(message, channel).then(
     (result) => ({ id, result }),

@@ -1,5 +1,6 @@
 // The mock's tools. Each gets its arguments and the call (see `answer` in protocol.mjs).
 import { isModern, note, options } from "./options.mjs";
+import { askByRetry, elicit, report } from "./talk.mjs";
 
 export const text = (value) => ({ content: [{ type: "text", text: value }] });
 const data = (value) => ({ ...text(JSON.stringify(value)), structuredContent: value });
@@ -40,6 +41,20 @@ export const tools = {
     if (requestState === "asked") return data(inputResponses.where);
     const inputRequests = { where: { method: "roots/list" } };
     return { resultType: "input_required", inputRequests, requestState: "asked" };
+  },
+  progress: ({ steps, hold }, call) => {
+    for (let step = 1; step <= steps; step++) report(step, steps, call);
+    return hold ? tools.hold({ text: hold }) : text("done");
+  },
+  ask: async (question, call) => {
+    if (!isModern) return data(await elicit(question, call));
+    const answer = call.params.requestState === "asked" && call.params.inputResponses.who;
+    return answer ? data(answer) : askByRetry("who", question);
+  },
+  // Before MODERN. It does not wait for the answers.
+  ask_and_hold: ({ messages }, call) => {
+    messages.forEach((message) => elicit({ message }, call));
+    return tools.hold({ text: "unanswered" });
   },
   add_tool: ({ name }, call) => {
     options.moreTools.push({ name, inputSchema: { type: "object" } });
