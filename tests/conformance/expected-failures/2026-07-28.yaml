@@ -10,11 +10,3 @@ server:
   # These two want a tool that insists on sampling. The scenario's other checks pass.
   - server-stateless:sep-2575-server-rejects-undeclared-capability
   - server-stateless:sep-2575-missing-capability-http-400
-
-client:
-  # The bridge opens with `initialize`, to find out whether the server is an older one, and these
-  # checks hold that first request to this revision's rules as well.
-  - request-metadata:sep-2575-http-client-sends-version-header
-  - request-metadata:sep-2575-client-populates-meta
-  - request-metadata:sep-2575-client-sends-client-info
-  - http-standard-headers:sep-2243-client-includes-standard-headers
