@@ -1,6 +1,7 @@
 //! The line from a running call back to its caller: progress, log lines and questions.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 use rmcp::model::ElicitResult;
@@ -40,6 +41,7 @@ pub struct Line {
     /// With the furthest progress so far.
     waiting: Mutex<(VecDeque<Remark>, f64)>,
     bell: Notify,
+    has_ended: AtomicBool,
     pub(super) interview: Interview,
 }
 
@@ -49,6 +51,7 @@ impl Line {
             wants,
             waiting: Mutex::new((VecDeque::new(), f64::MIN)),
             bell: Notify::new(),
+            has_ended: false.into(),
             interview: Interview::default(),
         }
     }
@@ -67,16 +70,22 @@ impl Line {
         }
     }
 
-    pub fn take(&self) -> Option<Remark> {
-        self.waiting.lock().0.pop_front()
+    /// Says that the call has ended. Returns whether anything was ever said.
+    pub fn hang_up(&self) -> bool {
+        self.has_ended.store(true, Ordering::SeqCst);
+        self.bell.notify_one();
+        self.waiting.lock().0.capacity() > 0
     }
 
-    pub async fn next(&self) -> Remark {
+    /// `None` once the call has ended and all has been heard.
+    pub async fn next(&self) -> Option<Remark> {
         loop {
-            match self.take() {
-                Some(remark) => return remark,
-                None => self.bell.notified().await,
+            let has_ended = self.has_ended.load(Ordering::SeqCst);
+            let remark = self.waiting.lock().0.pop_front();
+            if remark.is_some() || has_ended {
+                return remark;
             }
+            self.bell.notified().await;
         }
     }
 }

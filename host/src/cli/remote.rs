@@ -1,15 +1,33 @@
 //! The commands that a running host answers.
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Result, anyhow, bail};
 use http::Method;
 use serde_json::{Map, Value};
 
 use super::running::{Running, segment};
 use super::{call, logs, print, remark, report};
-use crate::{BindingStatus, Status, printable};
+use crate::{BindingStatus, Initialization, Status, printable};
+
+/// For a binding that is starting, whose outcome is what the user wants to know.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+async fn settled(host: &Running) -> Result<Status> {
+    let asked = Instant::now();
+    loop {
+        let status: Status = host.ask(Method::GET, "/api/services").await?;
+        let is_starting =
+            status.bindings.iter().any(|it| it.initialization == Initialization::Pending);
+        if !is_starting || asked.elapsed() > PATIENCE {
+            return Ok(status);
+        }
+        tokio::time::sleep(PATIENCE / 40).await;
+    }
+}
 
 pub async fn status(host: &Running, others: usize, json: bool) -> Result<()> {
-    let status: Status = host.ask(Method::GET, "/api/services").await?;
+    let status = settled(host).await?;
     if !json {
         remark(match others {
             0 => "From the host that is running this config:".into(),
@@ -20,8 +38,8 @@ pub async fn status(host: &Running, others: usize, json: bool) -> Result<()> {
 }
 
 pub async fn tools(host: &Running, json: bool) -> Result<()> {
-    let tools: Vec<_> = host.ask(Method::GET, "/api/tools").await?;
-    report::show_tools(host.ask(Method::GET, "/api/services").await?, &tools, json)
+    let status = settled(host).await?;
+    report::show_tools(status, &host.ask::<Vec<_>>(Method::GET, "/api/tools").await?, json)
 }
 
 pub async fn call(

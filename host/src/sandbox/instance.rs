@@ -262,6 +262,10 @@ impl Runner {
         let words = words.collect::<Vec<_>>().join("\n");
         let cause = match error.downcast_ref() {
             Some(I32Exit(status)) => format!("it exited with status {status}"),
+            // A guest keeps part of its stack in its memory, where wasmtime cannot tell.
+            None if error.downcast_ref() == Some(&wasmtime::Trap::MemoryOutOfBounds) => {
+                format!("{}, from a stack overflow or a bad pointer", error.root_cause())
+            }
             None => error.root_cause().to_string(),
         };
         // A panic ends in `unreachable`, which says nothing that its text does not.

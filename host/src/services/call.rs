@@ -148,7 +148,14 @@ impl Run {
             Lifetime::Call => Box::pin(service.retire(instance, caller)).await,
             Lifetime::Shared | Lifetime::Session => service.check_in(slot, caller, instance),
         }
-        outcome.map_err(|error| error.explained_by(&record.conduct))
+        outcome.map_err(|error| match slot.closing.is_cancelled() {
+            // The guest saw only that a wait failed.
+            true => CallError::new(
+                CallErrorKind::Cancelled,
+                "the call was cancelled, since its binding, session or host stopped",
+            ),
+            false => error.explained_by(&record.conduct),
+        })
     }
 
     /// For entering the guest, unless the caller has given up by now.

@@ -39,8 +39,8 @@ fn a_file_that_is_no_service_is_told_apart_from_other_kinds() {
 
 #[test]
 fn a_guest_built_against_a_later_wasi_links() {
-    let project = bound(wasm::patched(wasm::guest("echo"), "@0.2.12", "@0.2.99"));
-    assert_eq!(project.call("E.ToEcho", json!({ "text": "hi" })).success(), "hi");
+    let project = bound(wasm::patched(wasm::guest("probe"), "@0.2.12", "@0.2.99"));
+    assert_eq!(project.call("E.ToCount", json!({})).success(), "1");
 }
 
 #[test]

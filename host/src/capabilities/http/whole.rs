@@ -39,20 +39,24 @@ impl Sender {
         let largest = self.call.tenant.limits.result;
         self.call.conduct(|it| it.used_network = true);
         let response = self.send(build(request, &url)?, RequestOptions::default()).await;
-        Response::collect(response.map_err(describe)?, largest).await
+        let response = Response::collect(response.map_err(describe)?, largest).await?;
+        Exceeded::check_size("result", response.body.len(), largest)
+            .map_err(|it| Error::new(Failed, format!("the response is too large: {it}")))?;
+        Ok(response)
     }
 }
 
 impl Response {
+    /// It stops reading once the body is larger than `largest`, which the caller then refuses.
     pub async fn collect(
         response: http::Response<WasiBody>,
         largest: usize,
     ) -> Result<Self, Error> {
         let ((head, mut pieces), mut body) = (response.into_parts(), Vec::new());
-        while let Some(frame) = pieces.frame().await {
+        while body.len() <= largest
+            && let Some(frame) = pieces.frame().await
+        {
             body.extend_from_slice(frame.map_err(describe)?.data_ref().map_or(&[], |it| it));
-            Exceeded::check_size("result", body.len(), largest)
-                .map_err(|it| Error::new(Failed, format!("the response is too large: {it}")))?;
         }
         let headers = head.headers.iter().filter(|it| !DEFAULT_FORBIDDEN_HEADERS.contains(it.0));
         let headers = headers.map(|(name, value)| {

@@ -21,6 +21,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::grant::{Grant, Transport};
 use super::handler::Handler;
+use super::tap::Tap;
 use super::{MOST_PAGES, largest_message};
 use super::{failure, surrogates};
 use crate::capabilities::program::Child;
@@ -95,12 +96,14 @@ impl Connection {
         let (outcome, child) = match &grant.transport {
             Transport::Http(endpoint) => {
                 let transport = endpoint.transport(&handler.tenant, grant.stream).await?;
+                let transport = Tap(transport, handler.underway.clone());
                 (timeout_at(deadline, handler.serve_with_lifecycle(transport, mode)).await, None)
             }
             Transport::Stdio(program) => {
                 let (child, stdout, stdin) = Child::spawn(program, &handler.tenant, &grant.name)?;
                 let transport = AsyncRwTransport::new_client(surrogates::mending(stdout), stdin)
                     .with_max_line_length(largest_message(&handler.tenant));
+                let transport = Tap(transport, handler.underway.clone());
                 let serving = handler.serve_with_lifecycle(transport, mode);
                 (timeout_at(deadline, serving).await, Some(child))
             }

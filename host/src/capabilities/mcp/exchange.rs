@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::model::{
-    CancelledNotificationParam, ClientRequest, DEFAULT_MRTR_MAX_ROUNDS, InputRequest,
-    InputRequiredResult, InputResponses, RequestId, ServerResult,
+    CancelledNotificationParam, ClientRequest, DEFAULT_MRTR_MAX_ROUNDS, GetExtensions,
+    InputRequest, InputRequiredResult, InputResponses, RequestId, ServerResult,
 };
 use rmcp::service::{PeerRequestOptions, ServiceError};
 use rmcp::{ErrorData, Peer, RoleClient};
@@ -18,6 +18,7 @@ use crate::capabilities::Call;
 /// Tells the upstream to cancel, if it is dropped unanswered.
 struct Sent<'a> {
     underway: &'a Underway,
+    audience: &'a Audience,
     peer: &'a Peer<RoleClient>,
     id: RequestId,
     is_answered: bool,
@@ -25,6 +26,9 @@ struct Sent<'a> {
 
 impl Drop for Sent<'_> {
     fn drop(&mut self) {
+        if !self.is_answered {
+            self.audience.ended.cancel();
+        }
         self.underway.leave(&self.id);
         if !self.is_answered
             && let Ok(runtime) = tokio::runtime::Handle::try_current()
@@ -60,13 +64,15 @@ impl Connection {
     async fn send(
         &self,
         audience: &Arc<Audience>,
-        request: ClientRequest,
+        mut request: ClientRequest,
     ) -> Result<ServerResult, ServiceError> {
+        // The tap files it under the id and token that rmcp gives the request.
+        request.extensions_mut().insert(audience.clone());
         let (peer, underway) = (self.client.peer(), &*self.client.service().underway);
         let handle =
             peer.send_request_with_option(request, PeerRequestOptions::no_options()).await?;
-        underway.attend(handle.id.clone(), handle.progress_token.clone(), audience);
-        let mut sent = Sent { underway, peer, id: handle.id.clone(), is_answered: false };
+
+        let mut sent = Sent { underway, audience, peer, id: handle.id.clone(), is_answered: false };
         let result = handle.await_response().await;
         sent.is_answered = true;
         result

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rmcp::model::{
     ClientCapabilities, ClientConfig, ElicitRequestParams, ElicitResult, ElicitationAction,
-    Implementation, ListRootsResult, ProgressNotificationParam, ProtocolVersion, Root,
+    Implementation, ListRootsResult, ProtocolVersion, Root,
 };
 use rmcp::service::{InboundStreamOrigin, NotificationContext, RequestContext};
 use rmcp::{ClientHandler, ErrorData, RoleClient};
@@ -66,17 +66,6 @@ impl ClientHandler for Handler {
         };
         let answer = context.ct.run_until_cancelled(audience.ask("question", asked));
         Ok(answer.await.unwrap_or(ElicitResult::new(ElicitationAction::Cancel)))
-    }
-
-    async fn on_progress(&self, it: ProgressNotificationParam, _: NotificationContext<RoleClient>) {
-        if let Some(audience) = self.underway.for_progress(&it.progress_token) {
-            audience.call.report_progress(
-                audience.line.as_deref(),
-                it.progress,
-                it.total,
-                it.message,
-            );
-        }
     }
 
     async fn on_tool_list_changed(&self, _: NotificationContext<RoleClient>) {

@@ -10,6 +10,7 @@ mod handler;
 mod import;
 mod redact;
 pub(crate) mod surrogates;
+mod tap;
 mod underway;
 mod upstream;
 

@@ -92,7 +92,10 @@ impl Underway {
     }
 
     pub fn attend(&self, request: RequestId, token: ProgressToken, audience: &Arc<Audience>) {
-        self.0.lock().attended.insert(request, (token, audience.clone()));
+        let attended = &mut self.0.lock().attended;
+        if !audience.ended.is_cancelled() {
+            attended.insert(request, (token, audience.clone()));
+        }
     }
 
     pub fn leave(&self, request: &RequestId) {

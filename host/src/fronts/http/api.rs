@@ -2,7 +2,7 @@
 
 use axum::body::Body;
 use axum::extract::rejection::QueryRejection;
-use axum::extract::{Path, Query, State};
+use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{delete, get, post};
 use axum::{Json, Router};
@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::access::{Operator, Visitor};
-use super::problem::call_response;
+use super::problem::{Named, call_response};
 use super::{Problem, Shared, events, modules, openapi};
 use crate::task;
 
@@ -46,14 +46,14 @@ async fn services(Visitor { session, .. }: Visitor) -> Response {
     }
 }
 
-async fn service(visitor: Visitor, Path(binding): Path<String>) -> Answer {
+async fn service(visitor: Visitor, Named(binding): Named<String>) -> Answer {
     visitor.session.describe(&binding).await.map(Json).ok_or_else(|| Problem::unknown("binding"))
 }
 
 async fn control(
     State(front): State<Shared>,
     _: Operator,
-    Path((name, order)): Path<(String, String)>,
+    Named((name, order)): Named<(String, String)>,
 ) -> Answer {
     let (host, binding) = (front.host.clone(), name.clone());
     let carry_out = async move {
@@ -72,7 +72,7 @@ async fn control(
 async fn call(
     State(front): State<Shared>,
     visitor: Visitor,
-    Path(tool): Path<String>,
+    Named(tool): Named<String>,
     body: Body,
 ) -> Result<Response, Problem> {
     let body = front.read(body).await?;

@@ -1,8 +1,11 @@
 //! A request that failed, as a status and JSON.
 
 use axum::Json;
+use axum::extract::{FromRequestParts, Path};
+use axum::http::request::Parts;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use crate::fronts::mcp::tool_result;
@@ -100,6 +103,17 @@ impl From<ReloadError> for Problem {
             ReloadError::Unknown(_) => Self::new(StatusCode::NOT_FOUND, "unknown", error),
             _ => Self::invalid(error),
         }
+    }
+}
+
+/// The names in a route's path. axum's own extractor refuses in plain text.
+pub struct Named<T>(pub T);
+
+impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Named<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, state: &S) -> Result<Self, Problem> {
+        Ok(Self(Path::from_request_parts(request, state).await.map_err(Problem::invalid)?.0))
     }
 }
 

@@ -3,13 +3,13 @@
 
 use std::sync::Arc;
 
-use futures::future::BoxFuture;
+use futures::future::{BoxFuture, OptionFuture};
 use rmcp::model::{
     ClientResult, ElicitResult, ElicitationAction, InputRequest, InputRequiredResult,
     InputResponses, LoggingLevel, LoggingMessageNotificationParam, ProgressNotificationParam,
     ServerRequest,
 };
-use rmcp::service::{PeerRequestOptions, RequestContext};
+use rmcp::service::{PeerRequestOptions, RequestContext, RequestHandle};
 use rmcp::{ErrorData, RoleServer};
 
 use super::form::Form;
@@ -25,7 +25,7 @@ pub enum Turn<T> {
 
 pub struct Conversation<'a> {
     pub context: &'a Context,
-    pub caller: &'a Caller,
+    pub caller: &'a Arc<Caller>,
     pub parking: &'a Arc<Parking>,
     /// What the session asked for, which a request can override.
     pub log_level: Option<LoggingLevel>,
@@ -33,6 +33,19 @@ pub struct Conversation<'a> {
     pub subject: &'a str,
     pub state: Option<String>,
     pub answers: Option<InputResponses>,
+}
+
+/// Takes a question off the user's screen, if it is dropped.
+struct Unanswered(Option<RequestHandle<RoleServer>>);
+
+impl Drop for Unanswered {
+    fn drop(&mut self) {
+        if let Some((asked, runtime)) =
+            self.0.take().zip(tokio::runtime::Handle::try_current().ok())
+        {
+            runtime.spawn(asked.cancel(None));
+        }
+    }
 }
 
 pub fn has_handshake(context: &Context) -> bool {
@@ -60,21 +73,26 @@ impl Conversation<'_> {
                 (start(line.clone()), line, None)
             }
         };
-        let cancel = &self.context.ct;
-        // Biased, so that a short call registers for nothing.
-        let (form, line) = tokio::select! {
-            biased;
-            outcome = &mut work => {
-                while let Some(remark) = line.as_ref().and_then(|it| it.take()) {
-                    Box::pin(self.tell(remark)).await;
-                }
-                return Ok(Turn::Ended(outcome));
-            }
-            () = cancel.cancelled() => return Err(ErrorData::internal_error("cancelled", None)),
-            Some(unanswered) = async {
+        let (cancel, caller) = (&self.context.ct, self.caller);
+        let cancelled = |reason| Err(ErrorData::internal_error(reason, None));
+        let (form, line) = {
+            let mut talk = std::pin::pin!(async {
                 let line = line.clone()?;
-                Some((Box::pin(self.talk(&line, form)).await, line))
-            } => unanswered,
+                Some((Box::pin(self.talk(&line, form)).await?, line))
+            });
+            // Biased, so that a short call registers for nothing.
+            tokio::select! {
+                biased;
+                outcome = &mut work => {
+                    if line.as_ref().is_some_and(|it| it.hang_up()) {
+                        talk.await;
+                    }
+                    return Ok(Turn::Ended(outcome));
+                }
+                () = cancel.cancelled() => return cancelled("cancelled"),
+                () = caller.departure() => return cancelled("the session has ended"),
+                Some(unanswered) = &mut talk => unanswered,
+            }
         };
         let request = [(form.name.clone(), InputRequest::Elicitation(form.request()))];
         let state = self.parking.park(self.caller, self.subject, Parked { work, line, form });
@@ -98,16 +116,17 @@ impl Conversation<'_> {
         }
     }
 
-    /// Ends only with a question that must be asked by ending the request.
-    async fn talk(&mut self, line: &Line, mut form: Option<Form>) -> Form {
+    /// Ends with the call, or with a question that must be asked by ending the request.
+    async fn talk(&mut self, line: &Line, mut form: Option<Form>) -> Option<Form> {
         loop {
             match form.take() {
+                Some(form) if form.answer.is_closed() => {}
                 Some(form) if has_handshake(self.context) => self.ask(form).await,
                 Some(form) => match self.answer_to(&form) {
                     Some(answer) => form.settle(answer).await,
-                    None => return form,
+                    None => return Some(form),
                 },
-                None => match line.next().await {
+                None => match line.next().await? {
                     Remark::Question(question) => form = Form::of(question).await,
                     remark => self.tell(remark).await,
                 },
@@ -124,13 +143,18 @@ impl Conversation<'_> {
         let request = ServerRequest::ElicitRequest(form.request());
         let sending =
             self.context.peer.send_request_with_option(request, PeerRequestOptions::no_options());
-        let Ok(mut asked) = sending.await else { return };
-        tokio::select! {
-            answer = &mut asked.rx => form.settle(match answer {
-                Ok(Ok(ClientResult::ElicitResult(answer))) => answer,
-                _ => ElicitResult::new(ElicitationAction::Cancel),
-            }).await,
-            () = form.answer.closed() => drop(asked.cancel(None).await),
+        let Ok(asked) = sending.await else { return };
+        let mut open = Unanswered(Some(asked));
+        let Some(asked) = &mut open.0 else { return };
+        let answer = tokio::select! {
+            answer = &mut asked.rx => answer,
+            // Here rather than by the drop, so that it goes out before the call's result.
+            () = form.answer.closed() => return drop(OptionFuture::from(open.0.take().map(|it| it.cancel(None))).await),
+        };
+        open.0 = None;
+        match answer {
+            Ok(Ok(ClientResult::ElicitResult(answer))) => form.settle(answer).await,
+            _ => form.settle(ElicitResult::new(ElicitationAction::Cancel)).await,
         }
     }
 

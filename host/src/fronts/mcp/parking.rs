@@ -33,7 +33,7 @@ impl Parking {
     /// Returns the state. It expires when the call ends, as it does once its question times out.
     pub fn park<T: Send + 'static>(
         self: &Arc<Self>,
-        caller: &Caller,
+        caller: &Arc<Caller>,
         subject: &str,
         parked: Parked<T>,
     ) -> String {
@@ -41,10 +41,13 @@ impl Parking {
             (uuid::Uuid::new_v4().simple().to_string(), parked);
         let (this, key, (sender, outcome)) =
             (Arc::downgrade(self), state.clone(), oneshot::channel());
-        let all = &mut *self.0.lock();
+        let (all, session) = (&mut *self.0.lock(), caller.clone());
         // It runs on, so that its time limits do.
         let running = AbortOnDropHandle::new(tokio::spawn(async move {
-            let _ = sender.send(work.await);
+            tokio::select! {
+                outcome = work => drop(sender.send(outcome)),
+                () = session.departure() => {}
+            }
             drop(this.upgrade().and_then(|it| it.0.lock().remove(&key)));
         }));
         let work = async move {

@@ -179,7 +179,7 @@ impl ServerHandler for Server {
             }
             Turn::Ended(outcome) => {
                 outcome.as_ref().inspect_err(|error| note_failure(&context.extensions, error)).ok();
-                Ok(tool_result(outcome).into())
+                Ok(for_revision(tool_result(outcome), &context).into())
             }
         }
     }
@@ -277,6 +277,20 @@ impl ServerHandler for Server {
         }
         Ok(())
     }
+}
+
+/// Links came with 2025-06-18, and an earlier client rejects a whole result that has one.
+fn for_revision(mut result: CallToolResult, context: &Context) -> CallToolResult {
+    for block in &mut result.content {
+        if let ContentBlock::ResourceLink(link) = block
+            && context
+                .protocol_version()
+                .is_some_and(|it| it.as_str() < ProtocolVersion::V_2025_06_18.as_str())
+        {
+            *block = ContentBlock::text(&link.uri);
+        }
+    }
+    result
 }
 
 fn refusal(context: &Context, error: &CallError) -> ErrorData {

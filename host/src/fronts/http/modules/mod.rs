@@ -5,7 +5,7 @@ mod tickets;
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::{FromRequestParts, OriginalUri, Path, Request, State};
+use axum::extract::{FromRequestParts, OriginalUri, Request, State};
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{Method, StatusCode, header};
@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 pub use self::tickets::Tickets;
 use super::access::{Visitor, bearer};
-use super::problem::call_response;
+use super::problem::{Named, call_response};
 use super::{Problem, Shared};
 use crate::{config, contract};
 
@@ -25,7 +25,7 @@ const CALLS: &str = "/_call/";
 pub async fn link(
     State(front): State<Shared>,
     visitor: Visitor,
-    Path(binding): Path<String>,
+    Named(binding): Named<String>,
 ) -> Result<Json<Value>, Problem> {
     visitor.session.check_module(&binding).await?;
     let ticket = front.tickets.issue(&visitor, &binding);
