@@ -125,3 +125,21 @@ fn a_binding_without_a_prefix_cannot_pose_as_anothers_resource() {
     assert_eq!(list().matches(&format!("\"{GREETING}")).count(), 1);
     assert_eq!(read(&mut peer, GREETING)["text"], "Hello from the talker.");
 }
+
+#[test]
+fn the_bridge_can_offer_an_upstreams_resources_and_prompts_as_its_own() {
+    let server = Server::everything();
+    let config = bridge("All", "config.offer = ['resources', 'prompts']", &server.upstream());
+    let (_stage, mut peer) = Wire::Http(MODERN).serve(Project::new(&config));
+    let mut listed = Value::Null;
+    eventually("the upstream's lists are read", || {
+        listed = peer.result("resources/list", json!({}))["resources"][0]["uri"].clone();
+        listed.is_string()
+    });
+    assert_has!(listed, "paddock://All/demo://");
+    let contents = read(&mut peer, listed.as_str().unwrap());
+    assert_eq!(contents["uri"], listed);
+    assert_has!(contents["text"], "Everything Server");
+    assert!(read(&mut peer, "paddock://All/demo://resource/dynamic/blob/1")["blob"].is_string());
+    assert_has!(greet(&mut peer, "All_args-prompt", json!({ "city": "Oslo" })).success(), "Oslo");
+}
