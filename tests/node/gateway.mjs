@@ -25,6 +25,7 @@ const meddling = (part, send) => async (request, response, authorization) => {
 
 const whole = meddling("/", (body, response) => response.end(body));
 const cut = (body, response) => response.write(half(body), () => response.destroy());
+const alter = (body, response) => response.end(body.fill(7, body.length - 1));
 
 /** As public registries do: the password buys a token, and only the token is accepted. */
 async function withTokens(request, response) {
@@ -47,7 +48,7 @@ const ways = {
   unavailable: (_, response) => response.writeHead(503).end("<h1>Back soon</h1>"),
   "cut-blobs": meddling("/blobs/", cut),
   "cut-manifests": meddling("/manifests/", cut),
-  "alter-blobs": meddling("/blobs/", (body, response) => response.end(body.fill(7, body.length - 1))),
+  "alter-blobs": meddling("/blobs/", alter),
   "stall-blobs": meddling("/blobs/", (body, response) => response.write(half(body))),
   "stall-uploads": (request, response) => request.method === "PUT" || whole(request, response),
   "drop-uploads": (request, response) =>

@@ -21,7 +21,8 @@ fn dockers_file_works_wherever_it_is_and_however_it_was_saved() {
     let registry = Registry::start();
     let project = bound(&registry);
     fs::remove_file(project.path(FILE)).unwrap();
-    let as_url = json!({ "auths": { format!("https://{}/v1/", registry.address): { "auth": Registry::AUTH } } });
+    let url = format!("https://{}/v1/", registry.address);
+    let as_url = json!({ "auths": { url: { "auth": Registry::AUTH } } });
     let project = project.with_variable("DOCKER_CONFIG", "elsewhere");
     for config in [registry.docker_config(), as_url] {
         project

@@ -88,9 +88,10 @@ fn ask(binding: &mut NewBinding, need: &Need) -> Result<()> {
         "upstream" => "The server's URL or command line:",
         "secret" => "The URL prefix to send it to, or `reveal` to let the service read it:",
         _ => {
-            return Ok(prompt::agrees("  Allow it?")?
-                .then(|| binding.push(kind, name))
-                .unwrap_or(()));
+            if prompt::agrees("  Allow it?")? {
+                binding.push(kind, name);
+            }
+            return Ok(());
         }
     };
     let Some(answer) = prompt::line(&format!("  {question} [none]"))? else { return Ok(()) };

@@ -29,7 +29,8 @@ pub fn project(folder: &Path, language: Language, home: &Home) -> Result<()> {
     let is_in_the_way = |it: fs::DirEntry| it.file_name() != ".git";
     if fs::read_dir(folder).into_iter().flatten().flatten().any(is_in_the_way) {
         bail!(
-            "{} is not empty, and is unchanged; `paddock sdk` adds the SDK to a project that exists",
+            "{} is not empty, and is unchanged; `paddock sdk` adds the SDK to a project that \
+             exists",
             folder.display()
         );
     }
