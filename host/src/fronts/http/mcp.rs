@@ -21,6 +21,8 @@ pub type Service = StreamableHttpService<Server, LocalSessionManager>;
 fn service(host: &Host, stay: &Stay) -> Service {
     let mut sessions = LocalSessionManager::default();
     sessions.session_config.keep_alive = Some(host.limits().session_idle);
+    // Else every answer is kept for a minute, without bound, in case its stream is resumed.
+    sessions.session_config.completed_cache_ttl = std::time::Duration::ZERO;
     // Hosts, origins and sizes have been checked, as they are for every route.
     let config = (StreamableHttpServerConfig::default().disable_allowed_hosts())
         .with_max_request_body_bytes(usize::MAX)

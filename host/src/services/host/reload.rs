@@ -1,6 +1,7 @@
 //! Changes a running host's bindings. Every change, from a file or from code, takes this one path.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::future::maybe_done;
 use serde::Serialize;
@@ -12,6 +13,8 @@ use crate::capabilities::Event;
 use crate::config::ConfigError;
 use crate::services::binding::Binding;
 use crate::services::settings::Config;
+
+const NUDGE: Duration = Duration::from_millis(20);
 
 /// A change that was not made, or not in full. What was running still is.
 #[derive(Debug, thiserror::Error)]
@@ -67,7 +70,6 @@ impl Host {
     }
 
     async fn order(&self, name: &str, order: Order) -> Result<(), ReloadError> {
-        self.0.overtaken.notify_waiters();
         match self.change(|config| having(config, name).cloned(), Some((name, order))).await {
             // The order was carried out, and `status` has the rest.
             Err(ReloadError::Partial(_)) => Ok(()),
@@ -80,7 +82,14 @@ impl Host {
         edit: impl FnOnce(&Config) -> Result<Config, ReloadError>,
         order: Option<(&str, Order)>,
     ) -> Result<(), ReloadError> {
-        let _alone = self.0.reloading.lock().await;
+        let mut turn = std::pin::pin!(self.0.reloading.lock());
+        // Each reload ahead in the queue is asked to give way, as it comes to the front.
+        let _alone = loop {
+            self.0.overtaken.notify_waiters();
+            if let Ok(alone) = tokio::time::timeout(NUDGE, &mut turn).await {
+                break alone;
+            }
+        };
         self.switch_to(edit(&self.config())?, order).await
     }
 
