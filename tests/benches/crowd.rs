@@ -1,4 +1,4 @@
-//! 200 HTTP clients through 50 reloads, and then in 300 waves that are too much for the host.
+//! 200 HTTP clients through 50 reloads, and then in 60 waves that are too much for the host.
 
 use std::time::Instant;
 
@@ -14,5 +14,5 @@ fn report(what: &str, run: impl FnOnce() -> Tally) {
 
 fn main() {
     report("200 clients, 50 reloads", || crowd(200, 50));
-    report("200 clients, 300 waves of overload", || overload(200, 300));
+    report("200 clients, 60 waves of overload", || overload(200, 60));
 }

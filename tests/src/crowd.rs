@@ -1,6 +1,5 @@
 //! Many HTTP clients at once: through reloads, and beyond what the host will take.
 
-use std::fs;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::thread;
@@ -21,12 +20,6 @@ pub struct Tally {
     pub memory_kib: Vec<usize>,
 }
 
-fn memory_kib(host: &HttpHost) -> usize {
-    let status = fs::read_to_string(format!("/proc/{}/status", host.process.id())).unwrap();
-    let memory = status.lines().find_map(|line| line.strip_prefix("RssAnon:")?.strip_suffix("kB"));
-    memory.and_then(|it| it.trim().parse().ok()).expect("Linux reports it")
-}
-
 /// The first third is the warm-up.
 #[track_caller]
 fn assert_flat(memory_kib: &[usize]) {
@@ -42,8 +35,10 @@ fn config(edition: usize) -> String {
         + &binding("Probe", "probe", &format!("config.label = '{edition}'"))
 }
 
+type Call = Box<dyn FnMut(&str, Value) -> Reply>;
+
 /// By turns: a program that keeps its connection, and an MCP client of each generation.
-fn way_to_call(caller: Caller, number: usize) -> Box<dyn FnMut(&str, Value) -> Reply> {
+fn way_to_call(caller: Caller, number: usize) -> Call {
     if let Some(revision) = [None, Some(OLD), Some(MODERN)][number % 3] {
         let client = caller.mcp(revision);
         return Box::new(move |tool, arguments| client.call(tool, arguments));
@@ -111,7 +106,7 @@ pub fn crowd(clients: usize, reloads: usize) -> Tally {
                 host.operator.status("Echo")["description"] == description
             });
             progress.edition.store(edition, SeqCst);
-            memory.push(memory_kib(host));
+            memory.push(host.memory_kib());
         }
     });
 
@@ -151,7 +146,7 @@ pub fn overload(clients: usize, waves: usize) -> Tally {
         assert_eq!(running.response().output(), "released");
         let counts = waiting.map(|mut it| it.response().output().parse::<usize>().unwrap());
         assert_eq!(counts.iter().max(), Some(&((wave + 1) * QUEUE)), "no refused call ran");
-        memory.push(memory_kib(&host));
+        memory.push(host.memory_kib());
     }
 
     let refused = statuses.len();

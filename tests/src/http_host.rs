@@ -46,6 +46,14 @@ impl HttpHost {
         format!("http://{}{path}", self.address)
     }
 
+    /// The memory that it holds, apart from mapped files.
+    pub fn memory_kib(&self) -> usize {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
+        let memory = status.lines().find_map(|it| it.strip_prefix("RssAnon:")?.strip_suffix("kB"));
+        memory.and_then(|it| it.trim().parse().ok()).expect("Linux reports it")
+    }
+
     /// Ends it with a signal, asserts that it exits with 0, and returns its whole log.
     #[track_caller]
     pub fn close(self) -> String {

@@ -10,7 +10,7 @@ pub enum Front {
 
 enum Agent {
     Stdio(Client),
-    Http(HttpHost, HttpClient, Stream),
+    Http(Box<HttpHost>, HttpClient, Stream),
 }
 
 pub enum Pending {
@@ -36,7 +36,7 @@ impl Front {
                 let host = project.serve_http();
                 let client = host.operator.mcp(OLD);
                 let notices = client.listen();
-                Agent::Http(host, client, notices)
+                Agent::Http(host.into(), client, notices)
             }
         };
         Live { agent, operator: project.socket(), project }
