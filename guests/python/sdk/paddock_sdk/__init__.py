@@ -1,10 +1,12 @@
 """Write a Paddock service as a class with plain, type-annotated functions."""
 
-from . import binding, http, mcp, needs, secret_store, secrets
+from . import binding, directory, http, mcp, needs, secret_store, secrets, user
 from ._decorators import method, service
 from ._method import Method
+from ._offers import ListedResource, Message, Prompt, ResourceTemplate
 from ._output import Audio, Block, Content, Image, Output, Resource, Text
 from ._shapes import Schema
+from ._web import WebRequest, WebResponse
 from .errors import (
     Cancelled,
     DefinitionError,
@@ -28,15 +30,22 @@ __all__ = [
     "Failed",
     "Image",
     "Invalid",
+    "ListedResource",
+    "Message",
     "Method",
     "NotFound",
     "Output",
+    "Prompt",
     "Resource",
+    "ResourceTemplate",
     "Schema",
     "Text",
     "TimedOut",
     "Unavailable",
+    "WebRequest",
+    "WebResponse",
     "binding",
+    "directory",
     "http",
     "mcp",
     "method",
@@ -44,4 +53,5 @@ __all__ = [
     "secret_store",
     "secrets",
     "service",
+    "user",
 ]

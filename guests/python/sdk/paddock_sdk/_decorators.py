@@ -38,6 +38,7 @@ class ServiceOptions:
 class MethodOptions:
     name: str | None = None
     title: str | None = None
+    alias: str | None = None
     annotations: dict[str, bool] = field(default_factory=dict)
 
 
@@ -91,12 +92,16 @@ def method(
     *,
     name: str | None = None,
     title: str | None = None,
+    alias: str | None = None,
     read_only: bool | None = None,
     destructive: bool | None = None,
     idempotent: bool | None = None,
     open_world: bool | None = None,
 ) -> Callable[[Function], Function]:
-    """Gives a method MCP's hints, a title, or a name other than its function's."""
+    """Gives a method MCP's hints, a title, or a name other than its function's.
+
+    An `alias` names its tool in a binding with `prefix = false`.
+    """
     if misplaced is not None:
         raise DefinitionError(
             "`@method` takes options by name, as in `@method(read_only=True)`; "
@@ -111,7 +116,7 @@ def method(
     annotations = {hint: bool(value) for hint, value in hints.items() if value is not None}
 
     def mark(function: Function) -> Function:
-        options = MethodOptions(name, title, annotations)
+        options = MethodOptions(name, title, alias, annotations)
         setattr(getattr(function, "__func__", function), _OPTIONS, options)
         return function
 

@@ -16,11 +16,36 @@ _HOOKS = {
     "stop": ((0,), "stop(self)"),
     "dynamic_methods": ((1,), "dynamic_methods(self, declared)"),
     "invoke_dynamic": ((2,), "invoke_dynamic(self, method, arguments)"),
+    "resources": ((0,), "resources(self)"),
+    "resource_templates": ((0,), "resource_templates(self)"),
+    "read_resource": ((1,), "read_resource(self, uri)"),
+    "prompts": ((0,), "prompts(self)"),
+    "get_prompt": ((2,), "get_prompt(self, name, arguments)"),
+    "web": ((1,), "web(self, request)"),
 }
 """For each reserved name, how many parameters it may have, and how it is written."""
 
+_COMPANIONS = {
+    "invoke_dynamic": "dynamic_methods",
+    "resources": "read_resource",
+    "resource_templates": "read_resource",
+    "prompts": "get_prompt",
+    "get_prompt": "prompts",
+}
+"""The hooks that are of no use without another."""
+
+_OFFERS = {
+    "instructions": "instructions",
+    "stop": "stop",
+    "read_resource": "resources",
+    "get_prompt": "prompts",
+    "web": "web",
+}
+"""The optional export that each of these hooks implements."""
+
 _SERVICE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{0,63}")
 _METHOD_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,127}")
+_ALIAS = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
 class Declared(NamedTuple):
@@ -58,6 +83,10 @@ class Definition:
         with within(cls.__name__):
             self._check_class()
 
+    @property
+    def offers(self) -> list[str]:
+        return [export for hook, export in _OFFERS.items() if hook in self.hooks]
+
     def _add(self, function: _Function) -> None:
         marked = _decorators.method_options(function.body) is not None
         if function.attribute.startswith("_"):
@@ -79,6 +108,8 @@ class Definition:
             raise DefinitionError(
                 f"`{name}` is not up to 128 ASCII letters, digits and `_`, starting with a letter"
             )
+        if options.alias is not None and not _ALIAS.fullmatch(options.alias):
+            raise DefinitionError("an alias is 1 to 64 ASCII letters, digits, `_` and `-`")
         if name in self.declared:
             raise DefinitionError(f"`{self.declared[name].attribute}` is also named `{name}`")
         parameters = _members.of_function(function.body, takes_self=function.takes_self)
@@ -89,8 +120,9 @@ class Definition:
         with within("its return type"):
             returns = _returns.of(hints["return"])
         description = _docstrings.of(function.body).description
+        schemas = arguments.schema, returns.schema
         method = Method(
-            name, description, arguments.schema, returns.schema, options.annotations, options.title
+            name, description, *schemas, options.annotations, options.title, options.alias
         )
         _check_json(method)
         self.declared[name] = Declared(method, function.attribute, arguments, returns)
@@ -114,8 +146,9 @@ class Definition:
                 f"`{self.name}` is not up to 64 ASCII letters and digits, starting with a letter; "
                 'choose a name with `@service(name="...")`'
             )
-        if ("dynamic_methods" in self.hooks) < ("invoke_dynamic" in self.hooks):
-            raise DefinitionError("`invoke_dynamic` needs `dynamic_methods` to list its methods")
+        for hook, companion in _COMPANIONS.items():
+            if hook in self.hooks and companion not in self.hooks:
+                raise DefinitionError(f"the hook `{hook}` needs `{companion}` beside it")
         if inspect.isabstract(self.cls):
             raise DefinitionError("it is abstract")
         try:

@@ -5,12 +5,12 @@ import json
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
-from . import _returns, binding, errors
+from . import _offers, _returns, _web, binding, errors, http
 from ._definition import Definition
 from ._json import Mismatch
 from ._logs import log_traceback
 from ._method import Method
-from ._output import Output
+from ._output import Content, Output
 from ._shapes import Shape
 
 P = ParamSpec("P")
@@ -83,6 +83,44 @@ class Instance:
     def stop(self) -> None:
         if "stop" in self._definition.hooks:
             self.service.stop()
+
+    @_contained
+    def resources(self) -> str:
+        return self._listing("resources", _offers.ListedResource)
+
+    @_contained
+    def resource_templates(self) -> str:
+        return self._listing("resource_templates", _offers.ResourceTemplate)
+
+    @_contained
+    def read_resource(self, uri: str) -> list[Content]:
+        read = self._look_up("read_resource", f"resource `{uri}`", uri)
+        parts = read if isinstance(read, list) else [read]
+        return Output(*parts).content
+
+    @_contained
+    def prompts(self) -> str:
+        return self._listing("prompts", _offers.Prompt)
+
+    @_contained
+    def get_prompt(self, name: str, arguments: str) -> str:
+        filled = self._look_up("get_prompt", f"prompt `{name}`", name, json.loads(arguments))
+        return _offers.filled_prompt(filled)
+
+    @_contained
+    def web(self, request: _web.WebRequest) -> http.Response:
+        return _web.checked(self._look_up("web", "such page", request))
+
+    def _listing(self, hook: str, kind: type) -> str:
+        entries = getattr(self.service, hook)() if hook in self._definition.hooks else []
+        return _offers.listing(hook, entries, kind)
+
+    def _look_up(self, hook: str, wanted: str, *arguments: object) -> Any:
+        """Runs a hook that returns `None` for what it does not have."""
+        found = getattr(self.service, hook)(*arguments) if hook in self._definition.hooks else None
+        if found is None:
+            raise errors.NotFound(f"there is no {wanted}")
+        return found
 
 
 def _load(shape: Shape, value: object, whole: str) -> Any:

@@ -11,6 +11,7 @@ class Method:
     Attributes:
         name: `To` followed by a capital makes a method a tool for agents.
         annotations: MCP's hints, such as `{"readOnlyHint": True}`.
+        alias: Names its tool in a binding with `prefix = false`.
     """
 
     name: str
@@ -19,3 +20,4 @@ class Method:
     output_schema: dict[str, Any] | None = None
     annotations: dict[str, Any] = field(default_factory=dict)
     title: str | None = None
+    alias: str | None = None

@@ -232,13 +232,13 @@ def _extended(shape: Shape, keywords: dict[str, Any]) -> Shape:
 
 
 @functools.lru_cache(maxsize=256)
-def _lenient(hint: object) -> Shape:
+def lenient(hint: object) -> Shape:
     return Shaper(closed=False).whole(hint)
 
 
 def convert(value: object, into: Any, whole: str, error: type[Error]) -> Any:
     """Loads someone else's JSON, so keys that `into` does not have are ignored."""
     try:
-        return _lenient(into).load(value)
+        return lenient(into).load(value)
     except Mismatch as mismatch:
         raise error(mismatch.describe(whole)) from None

@@ -19,6 +19,9 @@ class Interface(Protocol):
     def config(self) -> str: ...
     def caller(self) -> str: ...
     def log(self, level: LogLevel, message: str) -> None: ...
+    def progress(self, done: float, total: float | None, message: str | None) -> None: ...
+    def emit(self, name: str, data: str) -> None: ...
+    def resource_updated(self, uri: str) -> None: ...
     def methods_changed(self) -> None: ...
 
 
@@ -63,6 +66,25 @@ def log(level: LogLevel, message: str) -> None:
     _binding.log(level, _json.printable(str(message)))
 
 
+def progress(done: float, total: float | None = None, message: str | None = None) -> None:
+    """Tells the caller how far this call has got, if it asked. `done` must rise each time."""
+    _binding.progress(done, total, message and _json.printable(str(message)))
+
+
+def emit(name: str, data: object = None) -> None:
+    """Sends an event to the clients that may use the whole binding and are listening now.
+
+    It raises `Invalid` for a name that is not 1 to 64 ASCII letters, digits, `_` and `-`, or data
+    over 64 KiB, and `Unavailable` past the binding's `log-rate`.
+    """
+    _binding.emit(name, _json.dumps(data, "the event"))
+
+
+def resource_updated(uri: str) -> None:
+    """Tells the clients that subscribed to one of the service's resources that it has changed."""
+    _binding.resource_updated(uri)
+
+
 def methods_changed() -> None:
-    """Asks the host to read the methods and instructions again once this call has ended."""
+    """Asks the host to read the methods, instructions, resources and prompts after this call."""
     _binding.methods_changed()

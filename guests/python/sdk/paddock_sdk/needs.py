@@ -42,3 +42,8 @@ def upstream(name: str, purpose: str, *, optional: bool = False) -> Need:
 def secret(name: str, purpose: str, *, optional: bool = False) -> Need:
     """One of the binding's secrets."""
     return Need("secret", name, purpose, optional)
+
+
+def directory(purpose: str, *, optional: bool = False) -> Need:
+    """The list of the host's bindings."""
+    return Need("directory", "directory", purpose, optional)

@@ -8,6 +8,9 @@ import pytest
         ("interrupt", "KeyboardInterrupt"),
         ("recursion", "RecursionError"),
         ("recursion through C", "RecursionError"),
+        ("recursion in a sort", "RecursionError"),
+        ("recursion in a cache", "RecursionError"),
+        ("recursion in a copy", "RecursionError"),
         ("recursion in __getattr__", "RecursionError"),
         ("recursion in __repr__", "RecursionError"),
         ("deep JSON", "nested more than 128 deep"),
@@ -17,6 +20,8 @@ import pytest
         ("surrogate in an error", "a\\ud800"),
         ("surrogate to the host", "`secrets.reveal` has a lone surrogate"),
         ("wrong type to the host", "must be of type `str`, not `int`"),
+        ("wrong progress", "`done` in the call to `binding.progress` must be of type `float`"),
+        ("huge progress", "OverflowError"),
         ("nan", "`ratio` in the result is nan"),
         ("wrong image", "must be of type `bytes`"),
         ("wrong details", "`structured` in the details"),
@@ -36,6 +41,10 @@ def test_a_mistake_fails_one_call_and_the_instance_lives(session, mistake, messa
 @pytest.mark.parametrize("number", [2**64 - 1, -(2**63), 2**53 + 1])
 def test_large_integers_are_exact(session, number):
     assert session.data("ToEcho", number=number) == number
+
+
+def test_the_recursion_limit_is_the_usual_one(session):
+    assert session.data("ToDescend", depth=950) == 950
 
 
 def test_modules_codecs_and_data_files_load_after_the_build(session):

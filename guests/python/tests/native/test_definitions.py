@@ -26,6 +26,12 @@ from paddock_sdk.testing import FakeHost
         ("def stop(self, job: str) -> None: ...", "reserved for the hook `def stop(self)`"),
         ("def initialize(self, config: int) -> None: ...", "must be a dataclass"),
         ("def invoke_dynamic(self, a, b): ...", "needs `dynamic_methods`"),
+        ("def resources(self): ...", "`resources` needs `read_resource`"),
+        ("def resource_templates(self): ...", "needs `read_resource`"),
+        ("def prompts(self): ...", "needs `get_prompt`"),
+        ("def get_prompt(self, name, arguments): ...", "needs `prompts`"),
+        ("def web(self): ...", "reserved for the hook `def web(self, request)`"),
+        ("@method(alias='a b')\n def to_a(self) -> str: ...", "an alias is 1 to 64"),
         ("def __init__(self, url): ...", "created with no arguments"),
     ],
 )

@@ -5,16 +5,18 @@ from typing import Any
 
 from componentize_py_types import Err
 from wit_world import exports
+from wit_world.imports import http as wit_http
 from wit_world.imports import types as wit
 
 from .. import _json, binding, errors
+from .._web import WebRequest
 from . import snapshot, wire
 
 _frozen = snapshot.take()
 _instance = _frozen.instance
 
 
-def _answer(lower: wire.Lowerer, function: Callable[..., object], *arguments: str) -> Any:
+def _answer(lower: wire.Lowerer, function: Callable[..., object], *arguments: object) -> Any:
     """Raises only `Err`. Anything else would be a trap."""
     try:
         _frozen.thaw()
@@ -43,6 +45,8 @@ def _unanswerable(hook: str, function: Callable[[], object]) -> str:
 
 _lower_methods = wire.lowerer(list[wit.Method])
 _lower_output = wire.lowerer(wit.Output)
+_lower_contents = wire.lowerer(list[wit.Content])
+_lower_response = wire.lowerer(wit_http.Response)
 
 
 class Service(exports.Service):
@@ -69,3 +73,29 @@ class Instructions(exports.Instructions):
 class Stop(exports.Stop):
     def stop(self) -> None:
         _unanswerable("stop", _instance.stop)
+
+
+class Resources(exports.Resources):
+    def list_resources(self) -> str:
+        return str(_answer(str, _instance.resources))
+
+    def list_resource_templates(self) -> str:
+        return str(_answer(str, _instance.resource_templates))
+
+    def read_resource(self, uri: str) -> list[wit.Content]:
+        return list(_answer(_lower_contents, _instance.read_resource, uri))
+
+
+class Prompts(exports.Prompts):
+    def list_prompts(self) -> str:
+        return str(_answer(str, _instance.prompts))
+
+    def get_prompt(self, name: str, arguments: str) -> str:
+        return str(_answer(str, _instance.get_prompt, name, arguments))
+
+
+class Web(exports.Web):
+    def handle(self, request: wit_http.Request) -> wit_http.Response:
+        lifted = WebRequest(request.method, request.url, request.headers, request.body)
+        response: wit_http.Response = _answer(_lower_response, _instance.web, lifted)
+        return response

@@ -9,8 +9,6 @@ from .. import _json
 from .._definition import Definition
 from . import wire
 
-_OPTIONAL_EXPORTS = ("instructions", "stop")
-
 
 def of(definition: Definition, version: str, project_description: str) -> wit.ServiceIdentity:
     options, config = definition.options, definition.config
@@ -28,7 +26,7 @@ def of(definition: Definition, version: str, project_description: str) -> wit.Se
         stateless=options.stateless,
         config_schema=config and _json.dumps(config.schema, "the config schema"),
         needs=_json.dumps(needs, "the needs"),
-        offers=[export for export in _OPTIONAL_EXPORTS if export in definition.hooks],
+        offers=definition.offers,
     )
     identity: wit.ServiceIdentity = wire.lowerer(wit.ServiceIdentity)(fields)
     return identity

@@ -23,10 +23,6 @@ from .archive import Archive
 _STANDARD_LIBRARY, _SDK, _SOURCES, _DEPENDENCIES = "/python", "/0", "/1", "/2"
 _SETTINGS, _FAILURE = Path(_SDK, "settings.json"), Path(_SDK, "failure.txt")
 
-# A call through C, such as to `__repr__` or a cached function, takes some 1.5 KiB of the host's
-# 512 KiB stack. Overflowing that is a trap, so `RecursionError` has to come first.
-_RECURSION_LIMIT = 300
-
 # Python imports these on first use, which would otherwise compile them in every instance.
 _OFTEN_LAZY = (
     "_strptime",
@@ -76,11 +72,8 @@ def _prepare() -> Snapshot:
     archive = Archive(_STANDARD_LIBRARY, [_SOURCES, _DEPENDENCIES])
     archive.install()
     logging.root.setLevel(logging.INFO)
-    usual_limit = sys.getrecursionlimit()
     with seeds.watched():
         module = importlib.import_module(settings["module"])
-    if sys.getrecursionlimit() == usual_limit:
-        sys.setrecursionlimit(_RECURSION_LIMIT)
     definition = Definition(_service_in(module))
     described = identity.of(definition, settings["version"], settings["description"])
 

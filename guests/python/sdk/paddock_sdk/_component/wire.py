@@ -11,11 +11,13 @@ from enum import Enum
 from typing import Any, get_args, get_origin, get_type_hints
 
 from wit_world.imports import types as wit
+from wit_world.imports import user as wit_user
 
 from .. import _json, errors
 from .._json import Mismatch, at
 from .._method import Method
 from .._output import Audio, Block, Content, Image, Output, Resource, Text
+from ..user import Answer
 
 Lowerer = Callable[[Any], Any]
 
@@ -67,6 +69,10 @@ def _bytes(value: object) -> Any:
     return bytes(value) if isinstance(value, bytearray | memoryview) else _checked(bytes, value)
 
 
+def _number(value: object) -> Any:
+    return float(value) if isinstance(value, int) else _checked(float, value)
+
+
 def _case_name(case: Enum) -> str:
     return case.name.lower().replace("_", "-")
 
@@ -110,19 +116,22 @@ def _output(output: Output) -> wit.Output:
 
 
 def _method(method: Method) -> wit.Method:
+    named = {"title": method.title, "alias": method.alias}
+    extra = {key: value for key, value in named.items() if value}
     return wit.Method(
         _text(method.name),
         _text(method.description),
         _json.dumps(method.input_schema, "an input schema"),
         _optional_json(method.output_schema, "an output schema"),
         _optional_json(method.annotations or None, "annotations"),
-        _optional_json({"title": method.title} if method.title else None, "a title"),
+        _optional_json(extra or None, "a method"),
     )
 
 
 _OWN_TYPES: dict[object, Lowerer] = {
     str: _text,
     bytes: _bytes,
+    float: _number,
     wit.Content: _content,
     wit.Output: _output,
     wit.Method: _method,
@@ -169,6 +178,12 @@ def lift(value: object) -> Any:
             schemas = json.loads(input_schema), _parsed(output_schema)
             title = (_parsed(extra) or {}).get("title")
             return Method(name, description, *schemas, _parsed(annotations) or {}, title)
+        case wit_user.Answer_Accepted(form):
+            return Answer("accepted", form)
+        case wit_user.Answer_Declined():
+            return Answer("declined")
+        case wit_user.Answer_Dismissed():
+            return Answer("dismissed")
     return value
 
 

@@ -6,19 +6,22 @@ import logging
 from collections.abc import Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
-import jsonschema
-
 from .. import _host, _json
 from .._definition import Definition
 from .._instance import Instance
 from .._logs import HostHandler
 from .._method import Method
-from .._output import Output
-from ..errors import Error, Failed, Invalid, NotFound
+from .._output import Content, Output
+from .._web import WebRequest
+from ..errors import Failed, Invalid, NotFound
+from ..http import Response
 from .binding import FakeBinding
+from .directory import FakeDirectory
 from .http import FakeHttp
 from .mcp import FakeMcp
+from .schemas import validate
 from .secrets import FakeSecrets, FakeSecretStore
+from .user import FakeUser
 
 S = TypeVar("S")
 
@@ -34,10 +37,12 @@ class FakeHost(Generic[S]):
         self, service: type[S], *, name: str = "Test", config: Mapping[str, object] | None = None
     ) -> None:
         self.binding = FakeBinding(name, config or {})
+        self.directory = FakeDirectory()
         self.http = FakeHttp()
         self.mcp = FakeMcp()
         self.secrets = FakeSecrets()
         self.secret_store = FakeSecretStore()
+        self.user = FakeUser()
         self._definition = Definition(service)
         self._instance: Instance | None = None
         self._blocks = contextlib.ExitStack()
@@ -48,13 +53,13 @@ class FakeHost(Generic[S]):
         if described is None:
             raise NotFound(f"there is no method `{method}`")
         text = _json.dumps(arguments or {}, "the arguments")
-        _validate(text, described.input_schema, "the arguments", Invalid)
+        validate(text, described.input_schema, "the arguments", Invalid)
         with self._connected():
             output = self._started().invoke(method, text)
         if described.output_schema is not None:
             if output.structured_json is None:
                 raise Failed("the result has no structured data, but has a schema")
-            _validate(output.structured_json, described.output_schema, "the result", Failed)
+            validate(output.structured_json, described.output_schema, "the result", Failed)
         try:
             _json.unicode(output.text)
         except _json.Mismatch as mismatch:
@@ -70,6 +75,51 @@ class FakeHost(Generic[S]):
         """The service's rules for the agent."""
         with self._connected():
             return self._started().instructions()
+
+    def resources(self) -> list[dict[str, Any]]:
+        """MCP's description of each resource."""
+        with self._connected():
+            return list(json.loads(self._started().resources()))
+
+    def resource_templates(self) -> list[dict[str, Any]]:
+        """MCP's description of each resource template."""
+        with self._connected():
+            return list(json.loads(self._started().resource_templates()))
+
+    def read_resource(self, uri: str) -> list[Content]:
+        """Reads a resource, by the service's own URI for it."""
+        with self._connected():
+            return self._started().read_resource(uri)
+
+    def prompts(self) -> list[dict[str, Any]]:
+        """MCP's description of each prompt."""
+        with self._connected():
+            return list(json.loads(self._started().prompts()))
+
+    def get_prompt(self, name: str, arguments: Mapping[str, str] | None = None) -> dict[str, Any]:
+        """Fills a listed prompt, and returns MCP's form of it, which has its `messages`."""
+        listed = next((it for it in self.prompts() if it["name"] == name), None)
+        if listed is None:
+            raise NotFound(f"there is no prompt `{name}`")
+        text = _json.dumps(arguments or {}, "the arguments")
+        required = [it["name"] for it in listed.get("arguments", []) if it.get("required")]
+        validate(text, {"required": required}, "the arguments", Invalid)
+        with self._connected():
+            return dict(json.loads(self._started().get_prompt(name, text)))
+
+    def web(
+        self,
+        method: str,
+        url: str,
+        body: bytes | str = b"",
+        *,
+        headers: Mapping[str, str] | None = None,
+    ) -> Response:
+        """Sends the web module a request, for a URL such as `/a?b=c`."""
+        sent = [(name.lower(), value) for name, value in (headers or {}).items()]
+        content = body.encode() if isinstance(body, str) else body
+        with self._connected():
+            return self._started().web(WebRequest(method.upper(), url, sent, content))
 
     def stop(self) -> None:
         """Ends the instance in order. The next call gets a new one."""
@@ -101,7 +151,7 @@ class FakeHost(Generic[S]):
     def _started(self) -> Instance:
         if self._instance is None:
             if config := self._definition.config:
-                _validate(self.binding.config(), config.schema, "the config", Invalid)
+                validate(self.binding.config(), config.schema, "the config", Invalid)
             instance = Instance(self._definition)
             instance.initialize()
             self._instance = instance
@@ -123,11 +173,3 @@ class FakeHost(Generic[S]):
 
 
 _HANDLER = HostHandler()
-
-
-def _validate(text: str, schema: dict[str, Any], whole: str, kind: type[Error]) -> None:
-    problems = jsonschema.Draft202012Validator(schema).iter_errors(json.loads(text))
-    if problem := jsonschema.exceptions.best_match(problems):
-        mismatch = _json.Mismatch(f"must match the schema: {problem.message}")
-        mismatch.steps.extend(problem.absolute_path)
-        raise kind(mismatch.describe(whole))

@@ -1,5 +1,7 @@
 """Does what a component is likely to get wrong, and a native test cannot show."""
 
+import copy
+import functools
 import logging
 import os
 import random
@@ -42,6 +44,15 @@ def recurse_through_c():
     return list(map(lambda _: recurse_through_c(), [0]))  # noqa: C417
 
 
+def recurse_in_a_sort():
+    return sorted([0], key=lambda _: recurse_in_a_sort())
+
+
+@functools.cache
+def descend(depth):
+    return depth and 1 + descend(depth - 1)
+
+
 class Endless:
     def __getattr__(self, name):
         return getattr(self, name + "_")
@@ -64,6 +75,9 @@ MISTAKES = {
     "interrupt": lambda: throw(KeyboardInterrupt()),
     "recursion": recurse,
     "recursion through C": recurse_through_c,
+    "recursion in a sort": recurse_in_a_sort,
+    "recursion in a cache": lambda: descend(-1),
+    "recursion in a copy": lambda: copy.deepcopy(nested(5000)),
     "recursion in __getattr__": lambda: Endless().missing,
     "recursion in __repr__": lambda: repr(Endless()),
     "deep JSON": lambda: http.Response(200, [], b"[" * 100_000).json(),
@@ -73,6 +87,8 @@ MISTAKES = {
     "surrogate in an error": lambda: throw(Invalid("a\ud800")),
     "surrogate to the host": lambda: secrets.reveal("\ud800"),
     "wrong type to the host": lambda: http.get("http://127.0.0.1/", headers={"a": 1}),
+    "wrong progress": lambda: binding.progress("half"),
+    "huge progress": lambda: binding.progress(10**400),
     "nan": lambda: {"ratio": float("nan")},
     "wrong image": lambda: Image("image/png", "text"),
     "wrong details": lambda: throw(Invalid("no", details={"structured": object()})),
@@ -96,6 +112,9 @@ class AwkwardService:
 
     def to_err(self, mistake: str) -> Any:
         return MISTAKES[mistake]()
+
+    def to_descend(self, depth: int) -> int:
+        return descend(depth)
 
     def to_echo(self, number: int) -> int:
         return number
