@@ -31,6 +31,14 @@ const MEMBERS = {
   "stop(now: boolean) {}": /called as stop\(\)/,
   "instructions() { return 1 }": /must return a string/,
   "invokeDynamic() {}": /needs dynamicMethods/,
+  "resources() { return [] }": /resources needs readResource/,
+  "prompts() { return 1 } getPrompt() {}": /prompts must return an array/,
+  "getPrompt() {}": /getPrompt needs prompts/,
+  "/** @alias a b */ toA() {}": /an alias is 1 to 64/,
+  'toA() { user.ask("a", "") }': /with a type and a literal name/,
+  'toA(name: string) { user.ask<{}>(name, "") }': /with a type and a literal name/,
+  'toA() { user.ask<string[]>("a", "") }': /a form's type must be an object/,
+  'toA() { user.ask<{}>("a", ""); user.ask<{ b: 1 }>("a", "") }': /two questions are named a/,
 };
 
 const isMistake = (expected: RegExp) => (error: Error) => {
@@ -42,7 +50,7 @@ const isMistake = (expected: RegExp) => (error: Error) => {
 for (const [member, expected] of Object.entries(MEMBERS)) {
   test(`the build refuses ${member}`, () => {
     const types = "type Endless<T> = { next: Endless<T[]> }";
-    const source = `import { Output } from "#paddock"; ${types}; export default class S {\n${member} }`;
+    const source = `import { Output, user } from "#paddock"; ${types}; export default class S {\n${member} }`;
     assert.throws(() => define(source), isMistake(expected));
   });
 }

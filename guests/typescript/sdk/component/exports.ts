@@ -22,6 +22,16 @@ export interface Exports {
   };
   instructions: { instructions(): Promise<string> };
   stop: { stop(): Promise<void> };
+  resources: {
+    listResources(): Promise<contract.JsonText>;
+    listResourceTemplates(): Promise<contract.JsonText>;
+    readResource(uri: string): Promise<contract.Content[]>;
+  };
+  prompts: {
+    listPrompts(): Promise<contract.JsonText>;
+    getPrompt(name: string, args: contract.JsonText): Promise<contract.JsonText>;
+  };
+  web: { handle(request: contract.Request): Promise<contract.Response> };
 }
 
 export function exportService(Service: ServiceClass, definition: Definition): Exports {
@@ -42,6 +52,17 @@ export function exportService(Service: ServiceClass, definition: Definition): Ex
       instructions: () => infallible("instructions", () => dispatcher.instructions(), ""),
     },
     stop: { stop: () => infallible("stop", () => dispatcher.stop(), undefined) },
+    resources: {
+      listResources: () => fallible(() => dispatcher.list("resources")),
+      listResourceTemplates: () => fallible(() => dispatcher.list("resourceTemplates")),
+      readResource: (uri) => fallible(() => dispatcher.readResource(uri)),
+    },
+    prompts: {
+      listPrompts: () => fallible(() => dispatcher.list("prompts")),
+      getPrompt: (name, args) => fallible(() => dispatcher.getPrompt(name, args)),
+    },
+    // The clone is in this realm, as `adapt` explains.
+    web: { handle: (request) => fallible(() => dispatcher.web(structuredClone(request))) },
   };
 }
 

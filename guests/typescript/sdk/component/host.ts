@@ -1,10 +1,12 @@
 // The real host: the component's imports.
 
 import * as binding from "paddock:service/binding@0.1.0";
+import * as directory from "paddock:service/directory@0.1.0";
 import * as http from "paddock:service/http@0.1.0";
 import * as mcp from "paddock:service/mcp@0.1.0";
 import * as secretStore from "paddock:service/secret-store@0.1.0";
 import * as secrets from "paddock:service/secrets@0.1.0";
+import * as user from "paddock:service/user@0.1.0";
 import * as env from "wasi:cli/environment@0.2.12";
 
 import type { Failure } from "../src/contract.ts";
@@ -14,13 +16,15 @@ import { fileError } from "../src/roots.ts";
 import { files } from "./files.ts";
 
 export const realHost: Host = {
-  binding,
+  binding: adapt<Host["binding"], Failure>(binding, fromFailure),
+  directory: adapt<Host["directory"], Failure>(directory, fromFailure),
   env,
   files: adapt(files, fileError),
   http: adapt<Host["http"], Failure>(http, fromFailure),
   mcp: adapt<Host["mcp"], Failure>(mcp, fromFailure),
   secrets: adapt<Host["secrets"], Failure>(secrets, fromFailure),
   secretStore: adapt<Host["secretStore"], Failure>(secretStore, fromFailure),
+  user: adapt<Host["user"], Failure>(user, fromFailure),
 };
 
 /**

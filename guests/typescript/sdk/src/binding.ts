@@ -2,7 +2,7 @@
 
 import type { JsonText } from "./contract.ts";
 import { host } from "./host.ts";
-import type { JsonObject } from "./json.ts";
+import { toJson, toText, type JsonObject } from "./json.ts";
 
 export type LogLevel = "debug" | "info" | "warn" | "error";
 
@@ -19,6 +19,9 @@ export interface Import {
   config(): JsonText;
   caller(): JsonText;
   log(level: LogLevel, message: string): void;
+  progress(done: number, total?: number, message?: string): void;
+  emit(name: string, data: JsonText): void;
+  resourceUpdated(uri: string): void;
   methodsChanged(): void;
 }
 
@@ -47,7 +50,30 @@ export function log(level: LogLevel, message: string): void {
   host().binding.log(level, message);
 }
 
-/** Asks the host to read the methods and instructions again once this call has ended. */
+/** Tells the caller how far this call has got, if it asked to know. `done` must rise each time. */
+export function progress(done: number, total?: number, message?: string): void {
+  if (typeof done !== "number" || typeof (total ?? 0) !== "number") {
+    throw new TypeError("`done` and `total` must be numbers");
+  }
+  host().binding.progress(done, total, message?.toWellFormed());
+}
+
+/**
+ * Sends an event to the clients that may use the whole binding and are listening now.
+ *
+ * It is `invalid` for a name that is not 1 to 64 ASCII letters, digits, `_` and `-`, or data over
+ * 64 KiB, and `unavailable` past the binding's `log-rate`.
+ */
+export function emit(name: string, data?: unknown): void {
+  host().binding.emit(toText(name, "an event's name"), toJson(data));
+}
+
+/** Tells the clients that subscribed to one of the service's resources that it has changed. */
+export function resourceUpdated(uri: string): void {
+  host().binding.resourceUpdated(toText(uri, "`uri`"));
+}
+
+/** Asks the host to read the methods, instructions, resources and prompts again after this call. */
 export function methodsChanged(): void {
   host().binding.methodsChanged();
 }

@@ -1,4 +1,4 @@
-// The records of wit/types.wit as the engine passes them. A `string` that holds JSON says so.
+// The records of the WIT as the engine passes them. A `string` that holds JSON says so.
 
 import type { ErrorKind } from "./error.ts";
 
@@ -38,6 +38,19 @@ export interface Output {
   content: Content[];
   structured?: JsonText;
   extra?: JsonText;
+}
+
+export interface Request {
+  method: string;
+  url: string;
+  headers: [string, string][];
+  body: Uint8Array;
+}
+
+export interface Response {
+  status: number;
+  headers: [string, string][];
+  body: Uint8Array;
 }
 
 export interface Failure {

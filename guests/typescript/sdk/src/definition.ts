@@ -3,7 +3,18 @@
 import type { JsonObject } from "./json.ts";
 import type { Method } from "./method.ts";
 
-export type Hook = "initialize" | "instructions" | "stop" | "dynamicMethods" | "invokeDynamic";
+export type Hook =
+  | "initialize"
+  | "instructions"
+  | "stop"
+  | "dynamicMethods"
+  | "invokeDynamic"
+  | "resources"
+  | "resourceTemplates"
+  | "readResource"
+  | "prompts"
+  | "getPrompt"
+  | "web";
 
 export interface Definition {
   name: string;
@@ -12,6 +23,8 @@ export interface Definition {
   configSchema?: JsonObject;
   hooks: Hook[];
   methods: DeclaredMethod[];
+  /** The schema for each call to `user.ask`, by the question's name. */
+  forms: Record<string, JsonObject>;
 }
 
 export interface DeclaredMethod {

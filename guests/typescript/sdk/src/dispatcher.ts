@@ -4,12 +4,18 @@ import * as binding from "./binding.ts";
 import type * as contract from "./contract.ts";
 import type { DeclaredMethod, Definition } from "./definition.ts";
 import { ServiceError } from "./error.ts";
+import { declareForms } from "./forms.ts";
 import { encodeIdentity, type Identity } from "./identity.ts";
 import { toText, type JsonObject } from "./json.ts";
 import { encodeMethod, type Method } from "./method.ts";
+import * as offers from "./offers.ts";
 import { encodeOutput, Output } from "./output.ts";
+import { decodeRequest, encodeResponse } from "./web.ts";
 
 export type ServiceClass<S extends object = object> = new () => S;
+
+/** `undefined` is for what the service does not have. */
+type Found<T> = T | undefined | Promise<T | undefined>;
 
 interface Hooks {
   initialize?(config: unknown): unknown;
@@ -17,6 +23,12 @@ interface Hooks {
   stop?(): unknown;
   dynamicMethods?(declared: Method[]): Method[] | Promise<Method[]>;
   invokeDynamic?(method: string, args: JsonObject): unknown;
+  resources?(): unknown;
+  resourceTemplates?(): unknown;
+  readResource?(uri: string): Found<offers.ResourceContents>;
+  prompts?(): unknown;
+  getPrompt?(name: string, args: JsonObject): Found<offers.FilledPrompt>;
+  web?(request: Request): Found<Response>;
 }
 
 export class Dispatcher<S extends object = object> {
@@ -31,6 +43,7 @@ export class Dispatcher<S extends object = object> {
     this.#Service = Service;
     this.#declared = new Map(definition.methods.map((method) => [method.listed.name, method]));
     this.#defined = definition.hooks;
+    declareForms(definition.forms);
   }
 
   /** Made on first use, so that its fields are not part of the snapshot that the build takes. */
@@ -53,8 +66,7 @@ export class Dispatcher<S extends object = object> {
     const args: JsonObject = JSON.parse(json);
     const method = this.#declared.get(name);
     if (method) return encodeOutput(await this.#invokeDeclared(method, args));
-    const dynamic = this.#having("invokeDynamic");
-    if (!dynamic) throw ServiceError.notFound(`there is no method \`${name}\``);
+    const dynamic = this.#having("invokeDynamic") ?? missing(`method \`${name}\``);
     return encodeOutput(Output.from(await dynamic.invokeDynamic(name, args)));
   }
 
@@ -65,6 +77,26 @@ export class Dispatcher<S extends object = object> {
 
   async stop(): Promise<void> {
     await this.#having("stop")?.stop();
+  }
+
+  async list(hook: "resources" | "resourceTemplates" | "prompts"): Promise<contract.JsonText> {
+    const service = this.#having(hook);
+    return offers.encodeListing(hook, service ? await service[hook]() : []);
+  }
+
+  async readResource(uri: string): Promise<contract.Content[]> {
+    const read = await this.#having("readResource")?.readResource(uri);
+    return offers.encodeContents(read ?? missing(`resource \`${uri}\``));
+  }
+
+  async getPrompt(name: string, json: contract.JsonText): Promise<contract.JsonText> {
+    const filled = await this.#having("getPrompt")?.getPrompt(name, JSON.parse(json));
+    return offers.encodePrompt(filled ?? missing(`prompt \`${name}\``));
+  }
+
+  async web(request: contract.Request): Promise<contract.Response> {
+    const response = await this.#having("web")?.web(decodeRequest(request));
+    return encodeResponse(response ?? missing("such page"));
   }
 
   async #invokeDeclared(method: DeclaredMethod, args: JsonObject): Promise<Output> {
@@ -79,4 +111,8 @@ export class Dispatcher<S extends object = object> {
     const { instance } = this;
     return this.#defined.includes(hook) ? (instance as Required<Hooks>) : undefined;
   }
+}
+
+function missing(what: string): never {
+  throw ServiceError.notFound(`there is no ${what}`);
 }

@@ -1,22 +1,26 @@
 // The one place where the SDK reaches the host: the real one in a component, a fake in a test.
 
 import type * as binding from "./binding.ts";
+import type * as directory from "./directory.ts";
 import type * as env from "./env.ts";
 import type * as files from "./files.ts";
 import type * as http from "./http.ts";
 import type * as mcp from "./mcp.ts";
 import type * as secretStore from "./secret-store.ts";
 import type * as secrets from "./secrets.ts";
+import type * as user from "./user.ts";
 
 /** A function here fails by throwing a `ServiceError`. */
 export interface Host {
   binding: binding.Import;
+  directory: directory.Import;
   env: env.Import;
   files: files.Import;
   http: http.Import;
   mcp: mcp.Import;
   secrets: secrets.Import;
   secretStore: secretStore.Import;
+  user: user.Import;
 }
 
 let current: Host | undefined;

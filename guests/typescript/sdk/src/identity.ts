@@ -1,7 +1,7 @@
 // What a service says about itself.
 
 import type * as contract from "./contract.ts";
-import type { Definition } from "./definition.ts";
+import type { Definition, Hook } from "./definition.ts";
 import { toJson, toOptionalJson } from "./json.ts";
 
 /** The type of a class's optional `static identity`. */
@@ -21,8 +21,9 @@ export interface Identity {
 
 /** Something that the service expects to be granted. It informs the operator and grants nothing. */
 export interface Need {
-  kind: "root" | "http" | "tcp" | "env" | "upstream" | "secret";
-  name: string;
+  kind: "root" | "http" | "tcp" | "env" | "upstream" | "secret" | "directory";
+  /** Every kind but `directory` has one. */
+  name?: string;
   purpose: string;
   /** The root is written to. */
   write?: boolean;
@@ -55,11 +56,20 @@ const IDENTITY: Record<keyof Identity, Rule> = {
 };
 
 const NEED: Record<keyof Need, Rule> = {
-  kind: oneOf("root", "http", "tcp", "env", "upstream", "secret"),
+  kind: oneOf("root", "http", "tcp", "env", "upstream", "secret", "directory"),
   name: TEXT,
   purpose: TEXT,
   write: FLAG,
   optional: FLAG,
+};
+
+/** The optional export that each of these hooks implements. */
+const OFFERS: Partial<Record<Hook, string>> = {
+  instructions: "instructions",
+  stop: "stop",
+  readResource: "resources",
+  getPrompt: "prompts",
+  web: "web",
 };
 
 /** Throws for a mistake in `declared`, which no compiler has seen if it has no type annotation. */
@@ -73,7 +83,8 @@ export function encodeIdentity(definition: Definition, declared: Identity = {}):
     needs = [],
   } = declared;
   check("identity", { ...declared, name, scope, lifetime, needs }, IDENTITY);
-  needs.forEach((need, index) => check(`identity.needs[${index}]`, { ...need }, NEED));
+  const named = needs.map((it) => (it?.kind === "directory" ? { name: it.kind, ...it } : it));
+  named.forEach((need, index) => check(`identity.needs[${index}]`, { ...need }, NEED));
   return {
     name,
     version: definition.version,
@@ -83,8 +94,8 @@ export function encodeIdentity(definition: Definition, declared: Identity = {}):
     stateless,
     autoInitialize,
     configSchema: toOptionalJson(definition.configSchema),
-    needs: toJson(needs),
-    offers: definition.hooks.filter((hook) => hook === "instructions" || hook === "stop"),
+    needs: toJson(named),
+    offers: definition.hooks.flatMap((hook) => OFFERS[hook] ?? []),
   };
 }
 

@@ -19,26 +19,31 @@ export interface Method {
   outputSchema?: JsonObject;
   annotations?: Hints;
   title?: string;
+  /** Names its tool in a binding with `prefix = false`. */
+  alias?: string;
 }
 
 export function encodeMethod(method: Method): contract.Method {
+  const { title, alias } = method;
   return {
     name: toText(method.name, "a method's `name`"),
     description: toText(method.description, "a method's `description`"),
     inputSchema: toJson(method.inputSchema),
     outputSchema: toOptionalJson(method.outputSchema),
     annotations: toOptionalJson(method.annotations),
-    extra: method.title === undefined ? undefined : toJson({ title: method.title }),
+    extra: (title ?? alias) === undefined ? undefined : toJson({ title, alias }),
   };
 }
 
 export function decodeMethod(method: contract.Method): Method {
+  const { title, alias } = fromOptionalJson<Partial<Method>>(method.extra) ?? {};
   return {
     name: method.name,
     description: method.description,
     inputSchema: JSON.parse(method.inputSchema),
     outputSchema: fromOptionalJson(method.outputSchema),
     annotations: fromOptionalJson(method.annotations),
-    title: fromOptionalJson<{ title?: string }>(method.extra)?.title,
+    title,
+    ...(alias !== undefined && { alias }),
   };
 }

@@ -1,11 +1,13 @@
-// The fake binding: its names, config and caller, and the log.
+// The fake binding: its names, config and caller, and what it was told.
 
 import { format } from "node:util";
 
 import type { Caller, Import, LogLevel } from "../src/binding.ts";
-import { toJson } from "../src/json.ts";
+import { ServiceError } from "../src/error.ts";
+import { toJson, type Json } from "../src/json.ts";
 
 const CONSOLE_FUNCTIONS = ["debug", "log", "info", "warn", "error"] as const;
+const LARGEST_EVENT_BYTES = 64 << 10;
 
 export interface BindingSetup {
   /** The default is `Test`. */
@@ -23,6 +25,9 @@ export interface LogLine {
 
 export class FakeBinding implements Import {
   readonly logs: LogLine[] = [];
+  readonly reports: { done: number; total?: number; message?: string }[] = [];
+  readonly events: { name: string; data: Json }[] = [];
+  readonly updatedResources: string[] = [];
   /** How often the service said that its methods changed. */
   changes = 0;
   readonly #setup: BindingSetup;
@@ -49,6 +54,24 @@ export class FakeBinding implements Import {
 
   log(level: LogLine["level"], message: string): void {
     this.logs.push({ level, message });
+  }
+
+  progress(done: number, total?: number, message?: string): void {
+    this.reports.push({ done, total, message });
+  }
+
+  emit(name: string, data: string): void {
+    if (!/^[\w-]{1,64}$/.test(name)) {
+      throw ServiceError.invalid("an event's name is 1 to 64 ASCII letters, digits, `_` and `-`");
+    }
+    if (Buffer.byteLength(data) > LARGEST_EVENT_BYTES) {
+      throw ServiceError.invalid("an event's data is 64 KiB at most");
+    }
+    this.events.push({ name, data: JSON.parse(data) });
+  }
+
+  resourceUpdated(uri: string): void {
+    this.updatedResources.push(uri);
   }
 
   methodsChanged(): void {

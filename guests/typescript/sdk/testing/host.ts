@@ -6,33 +6,46 @@ import type { Definition } from "../src/definition.ts";
 import { Dispatcher, type ServiceClass } from "../src/dispatcher.ts";
 import { connect, type Host } from "../src/host.ts";
 import { FakeBinding, type BindingSetup } from "./binding.ts";
+import { FakeDirectory, type DirectorySetup } from "./directory.ts";
 import { FakeEnv, type EnvSetup } from "./env.ts";
 import { FakeFiles, type FilesSetup } from "./files.ts";
 import { FakeHttp, type HttpSetup } from "./http.ts";
 import { FakeMcp, type McpSetup } from "./mcp.ts";
 import { FakeSecrets, FakeSecretStore, type SecretsSetup } from "./secrets.ts";
 import { RunningService } from "./service.ts";
+import { FakeUser, type UserSetup } from "./user.ts";
 
-export type Setup = BindingSetup & EnvSetup & FilesSetup & HttpSetup & McpSetup & SecretsSetup;
+export type Setup = BindingSetup &
+  DirectorySetup &
+  EnvSetup &
+  FilesSetup &
+  HttpSetup &
+  McpSetup &
+  SecretsSetup &
+  UserSetup;
 
 export class FakeHost implements Host {
   readonly binding: FakeBinding;
+  readonly directory: FakeDirectory;
   readonly env: FakeEnv;
   readonly files: FakeFiles;
   readonly http: FakeHttp;
   readonly mcp: FakeMcp;
   readonly secrets: FakeSecrets;
   readonly secretStore: FakeSecretStore;
+  readonly user: FakeUser;
 
   /** From here on, the SDK's functions and the global `fetch` reach this host. */
   constructor(setup: Setup = {}) {
     this.binding = new FakeBinding(setup);
+    this.directory = new FakeDirectory(setup);
     this.env = new FakeEnv(setup);
     this.files = new FakeFiles(setup);
     this.http = new FakeHttp(setup);
     this.mcp = new FakeMcp(setup);
     this.secrets = new FakeSecrets(setup);
     this.secretStore = new FakeSecretStore(setup);
+    this.user = new FakeUser(setup);
     this.#connect();
   }
 

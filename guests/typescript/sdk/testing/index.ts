@@ -5,3 +5,4 @@ export { FakeHost, type Setup } from "./host.ts";
 export type { FakeRequest, FakeResponse } from "./http.ts";
 export type { FakeUpstream } from "./mcp.ts";
 export type { RunningService } from "./service.ts";
+export type { Question } from "./user.ts";

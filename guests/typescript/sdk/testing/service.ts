@@ -1,30 +1,15 @@
 // Calls a service as the host does: by name, through JSON, and against its schemas.
 
-import { createRequire } from "node:module";
-
 import * as binding from "../src/binding.ts";
 import type { Dispatcher } from "../src/dispatcher.ts";
-import { fromFailure, ServiceError, toFailure, type ErrorKind } from "../src/error.ts";
+import { fromFailure, ServiceError, toFailure } from "../src/error.ts";
 import { fromOptionalJson, toJson, type JsonObject } from "../src/json.ts";
 import { decodeMethod, type Method } from "../src/method.ts";
-import { decodeOutput, type Output } from "../src/output.ts";
+import type { ListedResource, Prompt, ResourceTemplate } from "../src/offers.ts";
+import { decodeContent, decodeOutput, type Content, type Output } from "../src/output.ts";
+import { check } from "./schemas.ts";
 
 type Enter = <T>(run: () => Promise<T>) => Promise<T>;
-
-interface Validator {
-  validate(schema: JsonObject, value: unknown): boolean;
-  errors: { instancePath: string; message: string; params: { additionalProperty?: string } }[];
-}
-
-// The validator is among the SDK's tools, and so need not be among the project's dependencies.
-const requireTool = createRequire(new URL("../../.paddock/tooling/", import.meta.url));
-const Ajv: new (options: object) => Validator = requireTool("ajv/dist/2020");
-const ajv = new Ajv({
-  strict: false,
-  ownProperties: true,
-  validateFormats: false,
-  validateSchema: false,
-});
 
 /** An initialized instance. Each function rejects with the `ServiceError` that the host would get. */
 export class RunningService<S extends object> {
@@ -73,6 +58,41 @@ export class RunningService<S extends object> {
     return this.#run(() => this.#dispatcher.instructions());
   }
 
+  async resources(): Promise<ListedResource[]> {
+    return JSON.parse(await this.#run(() => this.#dispatcher.list("resources")));
+  }
+
+  async resourceTemplates(): Promise<ResourceTemplate[]> {
+    return JSON.parse(await this.#run(() => this.#dispatcher.list("resourceTemplates")));
+  }
+
+  /** Reads a resource, by the service's own URI for it. */
+  async readResource(uri: string): Promise<Content[]> {
+    return (await this.#run(() => this.#dispatcher.readResource(uri))).map(decodeContent);
+  }
+
+  async prompts(): Promise<Prompt[]> {
+    return JSON.parse(await this.#run(() => this.#dispatcher.list("prompts")));
+  }
+
+  /** Fills a listed prompt, and returns MCP's form of it, which has its `messages`. */
+  async getPrompt(name: string, args: Record<string, string> = {}): Promise<JsonObject> {
+    const prompt = (await this.prompts()).find((it) => it.name === name);
+    if (!prompt) throw ServiceError.notFound(`there is no prompt \`${name}\``);
+    const required = (prompt.arguments ?? []).filter((it) => it.required).map((it) => it.name);
+    check({ required }, args, "arguments", "invalid");
+    return JSON.parse(await this.#run(() => this.#dispatcher.getPrompt(name, toJson(args))));
+  }
+
+  /** Sends the web module a request as `fetch` would, for a URL such as `/a?b=c`. */
+  async web(url: string, init?: RequestInit): Promise<Response> {
+    const sent = new Request("http://test.invalid", init);
+    const bytes = new Uint8Array(await sent.arrayBuffer());
+    const request = { method: sent.method, url, headers: [...sent.headers], body: bytes };
+    const { status, headers, body } = await this.#run(() => this.#dispatcher.web(request));
+    return new Response(body.length > 0 ? body : null, { status, headers });
+  }
+
   stop(): Promise<void> {
     return this.#run(() => this.#dispatcher.stop());
   }
@@ -85,18 +105,4 @@ export class RunningService<S extends object> {
       throw Object.assign(fromFailure(toFailure(cause)), { cause });
     }
   }
-}
-
-function check(
-  schema: JsonObject | undefined,
-  value: unknown,
-  what: string,
-  kind: ErrorKind,
-): void {
-  if (!schema || ajv.validate(schema, value)) return;
-  const problems = ajv.errors.map(({ instancePath, message, params }) => {
-    const key = params.additionalProperty ? ` (${params.additionalProperty})` : "";
-    return `${what}${instancePath} ${message}${key}`;
-  });
-  throw new ServiceError(kind, problems.join("; "));
 }

@@ -70,7 +70,8 @@ function entryModule(sdk: string, main: string, definition: Definition): string 
     `import { exportService } from ${quote(join(sdk, "component/exports.ts"))};`,
     `import Service from ${quote(main)};`,
     `const definition = JSON.parse(${quote(quote(definition))});`,
-    "export const { service, instructions, stop } = exportService(Service, definition);",
+    "export const { service, instructions, stop, resources, prompts, web } =",
+    "  exportService(Service, definition);",
   ].join("\n");
 }
 

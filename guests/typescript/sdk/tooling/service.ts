@@ -7,6 +7,7 @@ import ts from "typescript";
 import type { DeclaredMethod, Definition, Hook } from "../src/definition.ts";
 import type { JsonObject } from "../src/json.ts";
 import { documentation } from "./comments.ts";
+import { describeForms } from "./forms.ts";
 import { describeMethod, resultOf, typeOfParameter, type Member } from "./method.ts";
 import { Mistake } from "./mistake.ts";
 import type { Project } from "./project.ts";
@@ -19,12 +20,30 @@ const HOOKS: Record<Hook, string[]> = {
   stop: [],
   dynamicMethods: ["declared"],
   invokeDynamic: ["method", "args"],
+  resources: [],
+  resourceTemplates: [],
+  readResource: ["uri"],
+  prompts: [],
+  getPrompt: ["name", "args"],
+  web: ["request"],
 };
+
+/** The hooks that are of no use without another. */
+const COMPANIONS: Partial<Record<Hook, Hook>> = {
+  invokeDynamic: "dynamicMethods",
+  resources: "readResource",
+  resourceTemplates: "readResource",
+  prompts: "getPrompt",
+  getPrompt: "prompts",
+};
+
+const LISTS: Hook[] = ["dynamicMethods", "resources", "resourceTemplates", "prompts"];
 
 /** The language calls these, so they are not meant as tools. */
 const CONVERSIONS = ["toString", "toJSON", "toLocaleString", "valueOf"];
 
-export function describeService({ program, main, manifest, sdk }: Project): Definition {
+export function describeService(project: Project): Definition {
+  const { program, main, manifest, sdk } = project;
   const checker = program.getTypeChecker();
   const { symbol, node } = findClass(checker, main);
   const members = publicFunctions(checker, symbol, node);
@@ -48,6 +67,7 @@ export function describeService({ program, main, manifest, sdk }: Project): Defi
     ),
     hooks: hooks.map((it) => it.symbol.name as Hook),
     methods: [...methods.values()],
+    forms: describeForms(project),
   };
 }
 
@@ -118,11 +138,12 @@ function checkHook(checker: ts.TypeChecker, hook: Member, all: Member[]): void {
   if (name === "instructions" && !checker.isTypeAssignableTo(result, checker.getStringType())) {
     throw Mistake.at(hook.node, "instructions must return a string");
   }
-  if (name === "dynamicMethods" && !checker.isArrayLikeType(result)) {
-    throw Mistake.at(hook.node, "dynamicMethods must return an array of Method");
+  if (LISTS.includes(name) && !checker.isArrayLikeType(result)) {
+    throw Mistake.at(hook.node, `${name} must return an array`);
   }
-  if (name === "invokeDynamic" && !all.some((it) => it.symbol.name === "dynamicMethods")) {
-    throw Mistake.at(hook.node, "invokeDynamic needs dynamicMethods, to list what it answers to");
+  const companion = COMPANIONS[name];
+  if (companion && !all.some((it) => it.symbol.name === companion)) {
+    throw Mistake.at(hook.node, `the hook ${name} needs ${companion} beside it`);
   }
 }
 
