@@ -6,7 +6,26 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from paddock_sdk import NotFound, Output, http, mcp, method, needs, secrets, service
+from paddock_sdk import (
+    ListedResource,
+    NotFound,
+    Output,
+    Prompt,
+    ResourceTemplate,
+    WebRequest,
+    WebResponse,
+    binding,
+    directory,
+    http,
+    mcp,
+    method,
+    needs,
+    secrets,
+    service,
+    user,
+)
+
+TOTAL = "count://total"
 
 
 @dataclass
@@ -32,7 +51,18 @@ class Page:
     body: str
 
 
-@service(needs=[needs.root("/data", "Files to write and read", write=True, optional=True)])
+@dataclass
+class Amount:
+    by: int
+    reason: str | None = None
+
+
+@service(
+    needs=[
+        needs.root("/data", "Files to write and read", write=True, optional=True),
+        needs.directory("To list the bindings", optional=True),
+    ]
+)
 class SamplerService:
     """Shows what a service can do."""
 
@@ -44,6 +74,30 @@ class SamplerService:
 
     def instructions(self) -> str:
         return "Sample freely."
+
+    def resources(self) -> list[ListedResource]:
+        return [ListedResource(TOTAL, "total", mime_type="text/plain")]
+
+    def resource_templates(self) -> list[ResourceTemplate]:
+        return [ResourceTemplate("count://{name}", "counts")]
+
+    def read_resource(self, uri: str) -> str | None:
+        return str(self.count) if uri == TOTAL else None
+
+    def prompts(self) -> list[Prompt]:
+        return [Prompt("greet", "Greets someone.", required={"name": "Whom to greet."})]
+
+    def get_prompt(self, name: str, arguments: dict[str, str]) -> str:
+        return self.to_greet(arguments["name"])
+
+    def web(self, request: WebRequest) -> WebResponse | None:
+        match request.method, request.path:
+            case "GET", "/count":
+                return WebResponse.of_json(self.count)
+            case "POST", "/count":
+                self.count += int(request.form["by"])
+                return WebResponse.redirect("/count")
+        return None
 
     def to_count(self, by: int = 1) -> int:
         """Adds to the running total, and returns it.
@@ -145,6 +199,33 @@ class SamplerService:
         """
         print(message)
         logging.warning(message)
+
+    def to_ask(self, message: str) -> str:
+        """Asks how much to add to the running total, and returns what the person did.
+
+        Args:
+            message: The question.
+        """
+        answer = user.ask("amount", message, Amount)
+        if answer.value:
+            self.count += answer.value.by
+        return answer.action
+
+    @method(alias="announce")
+    def to_announce(self, message: str) -> None:
+        """Reports progress, sends an event, and says that the total has changed.
+
+        Args:
+            message: What to say.
+        """
+        binding.progress(0.5, 2, message)
+        binding.progress(2)
+        binding.emit("announced", message)
+        binding.resource_updated(TOTAL)
+
+    def to_list_bindings(self) -> str:
+        """Returns the names of the host's bindings, a line for each."""
+        return "".join(f"{it.name}\n" for it in directory.bindings())
 
     def reset(self) -> None:
         """Sets the running total to 0."""

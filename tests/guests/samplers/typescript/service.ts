@@ -1,9 +1,17 @@
-import { binding, files, http, mcp, secrets, ServiceError } from "#paddock";
+import { binding, directory, files, http, mcp, secrets, ServiceError, user } from "#paddock";
 import type { Identity, Integer, JsonObject, Output } from "#paddock";
+import type { ListedResource, Prompt, ResourceTemplate } from "#paddock";
+
+const TOTAL = "count://total";
 
 interface Config {
   /** What a greeting starts with. The default is "Hello". */
   greeting?: string;
+}
+
+interface Amount {
+  by: Integer;
+  reason?: string;
 }
 
 /** Shows what a service can do. */
@@ -11,6 +19,7 @@ export default class SamplerService {
   static identity: Identity = {
     needs: [
       { kind: "root", name: "/data", purpose: "Files to sample", write: true, optional: true },
+      { kind: "directory", purpose: "To list the bindings", optional: true },
     ],
   };
 
@@ -23,6 +32,35 @@ export default class SamplerService {
 
   instructions(): string {
     return "Sample freely.";
+  }
+
+  resources(): ListedResource[] {
+    return [{ uri: TOTAL, name: "total", mimeType: "text/plain" }];
+  }
+
+  resourceTemplates(): ResourceTemplate[] {
+    return [{ uriTemplate: "count://{name}", name: "counts" }];
+  }
+
+  readResource(uri: string): string | undefined {
+    return uri === TOTAL ? String(this.#count) : undefined;
+  }
+
+  prompts(): Prompt[] {
+    const name = { name: "name", description: "Whom to greet.", required: true };
+    return [{ name: "greet", description: "Greets someone.", arguments: [name] }];
+  }
+
+  getPrompt(_name: string, args: { name: string }): string {
+    return this.toGreet(args.name);
+  }
+
+  async web(request: Request): Promise<Response | undefined> {
+    const url = new URL(request.url);
+    if (url.pathname !== "/count") return undefined;
+    if (request.method !== "POST") return Response.json(this.#count);
+    this.#count += Number((await request.formData()).get("by"));
+    return Response.redirect(url.href, 303);
   }
 
   /**
@@ -121,6 +159,34 @@ export default class SamplerService {
   toLog(message: string): void {
     console.log(message);
     binding.log("warn", message);
+  }
+
+  /**
+   * Asks how much to add to the count, and returns what the person did.
+   * @param message The question.
+   */
+  toAsk(message: string): string {
+    const { action, value } = user.ask<Amount>("amount", message);
+    this.#count += value?.by ?? 0;
+    return action;
+  }
+
+  /**
+   * Reports progress, sends an event, and says that the total has changed.
+   * @param message What to say.
+   * @alias announce
+   */
+  toAnnounce(message: string): void {
+    binding.progress(0.5, 2, message);
+    binding.progress(2);
+    binding.emit("announced", message);
+    binding.resourceUpdated(TOTAL);
+  }
+
+  /** Returns the names of the host's bindings, a line for each. */
+  toListBindings(): string {
+    const lines = directory.bindings().map((it) => `${it.name}\n`);
+    return lines.join("");
   }
 
   /** Sets the count to 0. */

@@ -7,11 +7,8 @@
 #include "json_read.h"
 #include "json_write.h"
 
-// A string that is freed at the end of its block.
-#define SCOPED __attribute__((cleanup(full_string_free))) full_string_t
-
 full_string_t greeting;
-static int64_t total;
+int64_t total;
 
 static full_string_t string_argument(full_string_t arguments, const char *name) {
     return json_string(json_member(arguments, name), "");
@@ -28,25 +25,34 @@ static bool return_invalid(call_error_t *error, const char *message) {
     return return_error(error, PADDOCK_SERVICE_TYPES_ERROR_KIND_INVALID, text_copy(message));
 }
 
-static bool count(full_string_t arguments, call_output_t *output, call_error_t *error) {
-    full_string_t given = json_member(arguments, "by"), json = {0};
+bool add_to_total(full_string_t json, call_error_t *error) {
     int64_t by = 1, sum;
-    if ((given.len && !json_integer(given, &by)) || __builtin_add_overflow(total, by, &sum)) {
+    if ((json.len && !json_integer(json, &by)) || __builtin_add_overflow(total, by, &sum)) {
         return return_invalid(error, "the total must fit in 64 bits");
     }
     total = sum;
+    return true;
+}
+
+static bool count(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    if (!add_to_total(json_member(arguments, "by"), error)) return false;
+    full_string_t json = {0};
     json_append_integer(&json, total);
     return return_json(output, json);
 }
 
-static bool greet(full_string_t arguments, call_output_t *output, call_error_t *error) {
+full_string_t greeting_for(full_string_t arguments) {
     SCOPED name = string_argument(arguments, "name");
     full_string_t text = {0};
     text_append(&text, greeting);
     text_append(&text, text_view(", "));
     text_append(&text, name);
     text_append(&text, text_view("!"));
-    return return_text(output, text);
+    return text;
+}
+
+static bool greet(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    return return_text(output, greeting_for(arguments));
 }
 
 static bool measure(full_string_t arguments, call_output_t *output, call_error_t *error) {
@@ -144,6 +150,49 @@ static bool log_message(full_string_t arguments, call_output_t *output, call_err
     return return_nothing(output);
 }
 
+static bool ask(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    static const char *const ACTIONS[] = {"accepted", "declined", "dismissed"};
+    SCOPED message = string_argument(arguments, "message");
+    paddock_service_user_question_t question = {
+        .name = text_view("amount"),
+        .message = message,
+        .schema = text_view(JSON({
+            "type": "object",
+            "properties": {"by": {"type": "integer"}, "reason": {"type": "string"}},
+            "required": ["by"]
+        })),
+    };
+    paddock_service_user_answer_t answer;
+    if (!paddock_service_user_ask(&question, &answer, error)) return false;
+    if (answer.tag == PADDOCK_SERVICE_USER_ANSWER_ACCEPTED) {
+        SCOPED form = answer.val.accepted;
+        if (!add_to_total(json_member(form, "by"), error)) return false;
+    }
+    return return_text(output, text_copy(ACTIONS[answer.tag]));
+}
+
+static bool announce(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    SCOPED message = string_argument(arguments, "message");
+    paddock_service_binding_progress(0.5, &(double){2}, &message);
+    paddock_service_binding_progress(2, NULL, NULL);
+    full_string_t event = text_view("announced"), data = json_member(arguments, "message");
+    if (!paddock_service_binding_emit(&event, &data, error)) return false;
+    full_string_t uri = text_view(TOTAL_URI);
+    paddock_service_binding_resource_updated(&uri);
+    return return_nothing(output);
+}
+
+static bool list_bindings(full_string_t arguments, call_output_t *output, call_error_t *error) {
+    SCOPED bindings = {0};
+    if (!paddock_service_directory_bindings(&bindings, error)) return false;
+    full_string_t names = {0}, rest = json_inside(bindings), binding;
+    while (json_next(&rest, &binding)) {
+        SCOPED name = string_argument(binding, "name");
+        text_append_format(&names, "%s\n", (char *)name.ptr);
+    }
+    return return_text(output, names);
+}
+
 static bool reset(full_string_t arguments, call_output_t *output, call_error_t *error) {
     total = 0;
     return return_nothing(output);
@@ -191,6 +240,12 @@ const method_entry_t METHODS[] = {
     {"ToRoll", "Returns 16 random hex digits.", OBJECT("", ), NULL, roll},
     {"ToLog", "Prints a message, and logs it as a warning.",
      OBJECT(STRING("message", "What to say."), "message"), NULL, log_message},
+    {"ToAsk", "Asks how much to add to the running total, and returns what the person did.",
+     OBJECT(STRING("message", "The question."), "message"), NULL, ask},
+    {"ToAnnounce", "Reports progress, sends an event, and says that the total has changed.",
+     OBJECT(STRING("message", "What to say."), "message"), NULL, announce},
+    {"ToListBindings", "Returns the names of the host's bindings, a line for each.",
+     OBJECT("", ), NULL, list_bindings},
     {"Reset", "Sets the running total to 0.", OBJECT("", ), NULL, reset},
     {0},
 };

@@ -1,6 +1,9 @@
 // The sampler in C: the service that one behaviour suite calls in every language.
 
 #define OFFERS_INSTRUCTIONS
+#define OFFERS_PROMPTS
+#define OFFERS_RESOURCES
+#define OFFERS_WEB
 
 #include "json_read.h"
 #include "json_write.h"
@@ -24,12 +27,20 @@ static const char NEEDS[] = JSON([{
     "purpose": "Files to write and read",
     "write": true,
     "optional": true
+}, {
+    "kind": "directory",
+    "name": "directory",
+    "purpose": "To list the bindings",
+    "optional": true
 }]);
 
+static const char *const OFFERS[] = {"instructions", "prompts", "resources", "web"};
+
 void exports_paddock_service_service_identity(paddock_service_types_service_identity_t *identity) {
-    full_string_t *offered = malloc(sizeof *offered);
+    size_t count = sizeof OFFERS / sizeof *OFFERS;
+    full_string_t *offered = calloc(count, sizeof *offered);
     if (!offered) abort();
-    *offered = text_copy("instructions");
+    for (size_t i = 0; i < count; i++) offered[i] = text_copy(OFFERS[i]);
     *identity = (paddock_service_types_service_identity_t){
         .name = text_copy("SamplerService"),
         .version = text_copy("0.1.0"),
@@ -38,7 +49,7 @@ void exports_paddock_service_service_identity(paddock_service_types_service_iden
         .lifetime = PADDOCK_SERVICE_TYPES_LIFETIME_SHARED,
         .config_schema = {true, text_copy(CONFIG_SCHEMA)},
         .needs = text_copy(NEEDS),
-        .offers = {offered, 1},
+        .offers = {offered, count},
     };
 }
 
@@ -52,7 +63,13 @@ bool exports_paddock_service_service_initialize(call_error_t *error) {
 
 bool exports_paddock_service_service_methods(exports_paddock_service_service_list_method_t *methods,
                                              call_error_t *error) {
-    return list_methods(METHODS, methods);
+    list_methods(METHODS, methods);
+    for (size_t i = 0; i < methods->len; i++) {
+        paddock_service_types_method_t *method = &methods->ptr[i];
+        method->extra.is_some = text_is(method->name, "ToAnnounce");
+        if (method->extra.is_some) method->extra.val = text_copy(JSON({"alias": "announce"}));
+    }
+    return true;
 }
 
 bool exports_paddock_service_service_invoke(full_string_t *method, full_string_t *arguments,

@@ -7,9 +7,12 @@ use std::fs;
 
 use paddock_sdk::binding::{self, LogLevel};
 use paddock_sdk::mcp::Upstream;
-use paddock_sdk::{Error, JsonObject, Output, Result, http, secrets};
+use paddock_sdk::user::{self, Answer};
+use paddock_sdk::{Content, Error, JsonObject, Messages, Output, Prompt, Resource, Result};
+use paddock_sdk::{directory, http, secrets, web};
 
 const SERVER: Upstream = Upstream::named("server");
+const TOTAL: &str = "count://total";
 
 #[paddock_sdk::data]
 #[serde(default)]
@@ -36,6 +39,17 @@ struct Page {
     body: String,
 }
 
+#[paddock_sdk::data]
+struct Amount {
+    by: i64,
+    reason: Option<String>,
+}
+
+#[paddock_sdk::data]
+struct Greeted {
+    name: String,
+}
+
 #[derive(Default)]
 struct SamplerService {
     config: Config,
@@ -43,7 +57,10 @@ struct SamplerService {
 }
 
 /// Shows what a service can do.
-#[paddock_sdk::service(needs(root("/data", "Files to write and read", write, optional)))]
+#[paddock_sdk::service(needs(
+    root("/data", "Files to write and read", write, optional),
+    directory("To list the bindings", optional)
+))]
 impl SamplerService {
     fn initialize(&mut self, config: Config) {
         self.config = config;
@@ -51,6 +68,40 @@ impl SamplerService {
 
     fn instructions(&self) -> &str {
         "Sample freely."
+    }
+
+    fn resources(&self) -> Result<Vec<Resource>> {
+        Ok(vec![Resource::new(TOTAL, "total").mime_type("text/plain")])
+    }
+
+    fn resource_templates(&self) -> Result<Vec<Resource>> {
+        Ok(vec![Resource::template("count://{name}", "counts")])
+    }
+
+    fn read_resource(&self, uri: &str) -> Result<Vec<Content>> {
+        match uri {
+            TOTAL => Ok(vec![Content::Text(self.count.to_string())]),
+            _ => Err(Error::no_such_resource(uri)),
+        }
+    }
+
+    fn prompts(&self) -> Result<Vec<Prompt>> {
+        Ok(vec![Prompt::new("greet", "Greets someone.").required("name", "Whom to greet.")])
+    }
+
+    fn get_prompt(&self, _name: &str, arguments: Greeted) -> Result<Messages> {
+        Ok(Messages::new().user(self.to_greet(&arguments.name)))
+    }
+
+    fn web(&mut self, request: web::Request) -> Result<web::Response> {
+        match (&*request.method, &*request.path()) {
+            ("GET", "/count") => web::Response::of_json(&self.count),
+            ("POST", "/count") => {
+                self.to_count(request.form("by").and_then(|by| by.parse().ok()));
+                Ok(web::Response::redirect("/count"))
+            }
+            _ => Err(Error::not_found("there is no such page")),
+        }
     }
 
     /// Adds to the running total, and returns it.
@@ -168,6 +219,42 @@ impl SamplerService {
     ) {
         println!("{message}");
         binding::log(LogLevel::Warn, message);
+    }
+
+    /// Asks how much to add to the running total, and returns what the person did.
+    pub fn to_ask(
+        &mut self,
+        /// The question.
+        message: &str,
+    ) -> Result<String> {
+        let action = match user::ask::<Amount>("amount", message)? {
+            Answer::Accepted(amount) => {
+                self.to_count(Some(amount.by));
+                "accepted"
+            }
+            Answer::Declined => "declined",
+            Answer::Dismissed => "dismissed",
+        };
+        Ok(action.into())
+    }
+
+    /// Reports progress, sends an event, and says that the total has changed.
+    #[method(alias = "announce")]
+    pub fn to_announce(
+        &self,
+        /// What to say.
+        message: &str,
+    ) -> Result<()> {
+        binding::progress(0.5, Some(2.0), Some(message));
+        binding::progress(2.0, None, None);
+        binding::emit("announced", &message)?;
+        binding::resource_updated(TOTAL);
+        Ok(())
+    }
+
+    /// Returns the names of the host's bindings, a line for each.
+    pub fn to_list_bindings(&self) -> Result<String> {
+        Ok(directory::bindings()?.into_iter().map(|it| it.name + "\n").collect())
     }
 
     /// Sets the running total to 0.
