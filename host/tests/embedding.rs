@@ -1,8 +1,9 @@
 //! What an embedding program can do that the binary cannot show.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use paddock::{Auth, CallErrorKind, Config, Home, Host, HostBuilder, ReloadError, Session};
+use paddock::{Auth, CallErrorKind, Config, Home, Host, HostBuilder, ReloadError, Session, Trust};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -155,4 +156,65 @@ async fn the_routes_work_under_a_prefix_of_another_app() {
     assert_eq!((console.status().as_u16(), console.url().path()), (200, "/inner/"));
     let page = get("/web-modules/Notes", "sesame").await;
     assert_eq!((page.status().as_u16(), page.url().path()), (200, "/inner/web-modules/Notes/"));
+}
+
+#[tokio::test]
+async fn a_client_made_in_code_gets_a_token_and_loses_it() {
+    let (builder, _folder) = builder("");
+    let host = builder.build().unwrap();
+    let config = host.config().with(&["clients", "ann", "methods"], ["A.*"]).unwrap();
+    host.apply(&config).await.unwrap();
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}/api/client", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, paddock::router(&host, Auth::Generated)).into_future());
+
+    let (client, token) =
+        (reqwest::Client::builder().no_proxy().build().unwrap(), host.issue_token("ann").unwrap());
+    let ask = async || client.get(&url).bearer_auth(&token).send().await.unwrap();
+    assert_eq!(
+        ask().await.json::<Value>().await.unwrap(),
+        json!({ "name": "ann", "operator": false })
+    );
+    assert!(host.revoke_token("ann").unwrap() && host.issue_token("nobody").is_err());
+    assert_eq!(ask().await.status(), 401);
+}
+
+#[tokio::test]
+async fn a_dropped_host_leaves_no_task_behind() {
+    let (builder, _folder) = builder(&format!(
+        "[bindings.A]\ncomponent = {}\nconfig.fail = 'no'",
+        json!(guest("probe"))
+    ));
+    let host = builder.build().unwrap();
+    host.default_session().start();
+    host.default_session().settle().await;
+    drop(host);
+    let tasks = tokio::runtime::Handle::current().metrics();
+    let ended = async {
+        while tasks.num_alive_tasks() > 0 {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(30), ended).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_change_from_code_outlasts_a_rebuild_of_a_followed_config() {
+    let toml = "bindings.A.component = 'a.wasm'\nbindings.B.component = 'a.wasm'";
+    let (builder, folder) = builder(toml);
+    std::fs::write(folder.path().join("paddock.toml"), toml).unwrap();
+    std::fs::copy(guest("probe"), folder.path().join("a.wasm")).unwrap();
+    let host = builder.build().unwrap();
+    let edits = async {
+        host.default_session().settle().await;
+        host.remove_binding("B").await.unwrap();
+        let mut changes = host.tool_changes();
+        std::fs::copy(guest("pool"), folder.path().join("a.wasm")).unwrap();
+        while host.status().bindings[0].service.as_ref().unwrap().name != "PoolService" {
+            changes.changed().await.unwrap();
+        }
+        assert_eq!(host.status().bindings.len(), 1);
+        host.stop().await;
+    };
+    tokio::join!(host.follow(Trust::AnyEdit), edits);
 }

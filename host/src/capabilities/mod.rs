@@ -91,6 +91,9 @@ pub struct GrantSummary {
 }
 
 impl Grants {
+    pub const KEYS: [&str; 9] =
+        ["fs", "env", "http", "tcp", "mcp", "secrets", "secret-store", "directory", "interfaces"];
+
     pub fn read(binding: &mut Table<'_>) -> Self {
         Self {
             fs: binding.or_default("fs", fs::read),

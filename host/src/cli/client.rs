@@ -1,21 +1,16 @@
 //! `paddock client`. A token is printed once, alone on standard output.
 
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-use futures::future::join_all;
+
 use serde_json::json;
-use tokio::time::timeout;
 
 use super::draft::Draft;
-use super::running::Running;
-use super::{Usage, block_on, locate, print, print_json, remark};
+
+use super::{Usage, locate, print, print_json, remark, running};
 use crate::services::OPERATOR;
 use crate::{Config, Home, config, text};
-
-/// For a running host, which may be busy loading a component.
-const PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -48,7 +43,11 @@ pub enum Command {
 }
 
 pub fn run(command: Command, named: Option<&Path>, home: &Home) -> Result<()> {
-    let config = locate::trusted_config(named, home)?;
+    let config = match command {
+        // Taking a token away must not wait for an edit to be trusted.
+        Command::Revoke { .. } | Command::List { .. } => Config::load(locate::find(named, home)?)?,
+        _ => locate::trusted_config(named, home)?,
+    };
     let (tokens, failed) = (config.tokens(home), |error| anyhow!("cannot use the tokens: {error}"));
     let token = match command {
         Command::Token => return print(tokens.operator().map_err(failed)?),
@@ -77,11 +76,7 @@ pub fn run(command: Command, named: Option<&Path>, home: &Home) -> Result<()> {
         }
     };
     // The token is in force either way. This is so that the hosts know it by the time we return.
-    let _ = block_on(async {
-        let hosts = Running::all(config.path(), home).await?;
-        timeout(PATIENCE, join_all(hosts.iter().map(Running::catch_up))).await?;
-        Ok(())
-    });
+    running::nudge(config.path(), home);
     token.map_or(Ok(()), print)
 }
 

@@ -33,7 +33,7 @@ use log::LevelFilter;
 
 use self::args::{Args, Command};
 use self::inspect::Looker;
-use self::running::Running;
+use self::running::Hosts;
 use crate::sandbox::{self, Compiler};
 use crate::{Config, Home, Host, Session, Trust, os, printable};
 
@@ -67,8 +67,8 @@ fn run(Args { config: named, standalone, command }: Args) -> Result<()> {
     let home = &Home::from_env()?;
     let config = || locate::trusted_config(named.as_deref(), home);
     let running = || match locate::find(named.as_deref(), home) {
-        Ok(path) if !standalone => block_on(Running::all(&path, home)),
-        _ => Ok(Vec::new()),
+        Ok(path) if !standalone => block_on(Hosts::find(&path, home)),
+        _ => Ok(Hosts::default()),
     };
     let control = |binding: String, order| block_on(remote::control(&running()?, &binding, order));
     match command {
@@ -81,22 +81,24 @@ fn run(Args { config: named, standalone, command }: Args) -> Result<()> {
         }
         Command::Call { tool, arguments, json } => {
             let arguments = call::arguments(arguments.as_deref())?;
-            match running()?.first() {
+            match running()?.first()? {
                 Some(host) => block_on(remote::call(host, &tool, arguments, json)),
                 None => with_host(&config()?, home, async |it| {
                     call::run(&it, &tool, arguments, json).await
                 }),
             }
         }
-        Command::Tools { json } => match running()?.first() {
+        Command::Tools { json } => match running()?.first()? {
             Some(host) => block_on(remote::tools(host, json)),
             None => with_host(&config()?, home, async |it| report::tools(&it, json).await),
         },
-        Command::Status { json } => match running()?.split_first() {
-            Some((host, others)) => block_on(remote::status(host, others.len(), json)),
-            None => with_host(&config()?, home, async |it| report::status(&it, json).await),
+        Command::Status { json } => match &running()? {
+            hosts if let Some(host) = hosts.first()? => {
+                block_on(remote::status(host, hosts.answering.len() - 1, json))
+            }
+            _ => with_host(&config()?, home, async |it| report::status(&it, json).await),
         },
-        Command::Logs(flags) => match running()?.first() {
+        Command::Logs(flags) => match running()?.first()? {
             Some(host) => block_on(remote::logs(host, &flags)),
             None => logs::from_disk(&config()?, home, &flags),
         },
@@ -108,7 +110,13 @@ fn run(Args { config: named, standalone, command }: Args) -> Result<()> {
             let config = config()?;
             with_host(&config, home, async |it| report::check(it.host(), config.path()).await)
         }
-        Command::Secret(command) => secret::run(command, &config()?.secrets(home)),
+        Command::Secret(command) => {
+            let (config, is_set) = (config()?, matches!(command, args::SecretCommand::Set { .. }));
+            secret::run(command, &config.secrets(home))?;
+            // An edit may have been refused for want of it.
+            is_set.then(|| running::nudge(config.path(), home));
+            Ok(())
+        }
         Command::Compile { .. } => unreachable!("it needs no home, and is handled above"),
         Command::Init => init::run(named.as_deref(), home),
         Command::Import { file, unconfined } => {

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 use http::Method;
 use serde_json::{Map, Value};
 
-use super::running::{Running, segment};
+use super::running::{Hosts, Running, segment};
 use super::{call, logs, print, remark, report};
 use crate::{BindingStatus, Initialization, Status, printable};
 
@@ -79,20 +79,30 @@ pub async fn logs(host: &Running, wanted: &logs::Flags) -> Result<()> {
 }
 
 /// Every host, since each editor has its own and all are meant.
-pub async fn control(hosts: &[Running], binding: &str, order: &str) -> Result<()> {
-    if hosts.is_empty() {
+pub async fn control(
+    Hosts { answering: hosts, silent }: &Hosts,
+    binding: &str,
+    order: &str,
+) -> Result<()> {
+    if hosts.len() + silent == 0 {
         bail!(
             "no host is running this config, so there is nothing to {order}; see `paddock serve`"
         );
     }
     let path = format!("/api/services/{}/{order}", segment(binding));
-    let answers = hosts.iter().map(|host| host.ask::<BindingStatus>(Method::POST, &path));
+    let answers = hosts.iter().map(|host| host.ask::<Option<BindingStatus>>(Method::POST, &path));
     for status in futures::future::join_all(answers).await {
-        let status = status?;
+        let Some(status) = status? else {
+            print(printable(&format!("{binding} was removed, and its last calls are cancelled.")))?;
+            continue;
+        };
         match &status.error {
             Some(error) if !status.stopped => bail!("{binding} is not working: {error}"),
             _ => print(printable(&format!("{binding} is {}.", report::state(&status))))?,
         }
+    }
+    if *silent > 0 {
+        bail!("{silent} of the hosts that run this config did not answer; resume or end them");
     }
     Ok(())
 }

@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use bytes::Bytes;
+use futures::future::join_all;
 use http::{Method, Request, Response};
 use http_body_util::{BodyExt, Full};
 use hyper::body::Incoming;
 use hyper_util::rt::TokioIo;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use tokio::time::timeout;
 
 use crate::services::path_digest;
 use crate::{Home, os};
@@ -45,8 +47,32 @@ pub fn listen(config: &Path, home: &Home, kind: Kind) -> io::Result<os::Socket> 
     os::Socket::bind(folder(config, home)?.join(name))
 }
 
-impl Running {
-    pub async fn all(config: &Path, home: &Home) -> Result<Vec<Self>> {
+/// Has the running hosts look at their files now, and gives them a moment to.
+pub fn nudge(config: &Path, home: &Home) {
+    let _ = super::block_on(async {
+        let hosts = Hosts::find(config, home).await?.answering;
+        Ok(timeout(PATIENCE, join_all(hosts.iter().map(Running::catch_up))).await?)
+    });
+}
+
+#[derive(Default)]
+pub struct Hosts {
+    pub answering: Vec<Running>,
+    pub silent: usize,
+}
+
+impl Hosts {
+    /// The one to ask, or `None` if none is running.
+    pub fn first(&self) -> Result<Option<&Running>> {
+        if self.answering.is_empty() && self.silent > 0 {
+            bail!(
+                "the host that runs this config does not answer; resume or end it, or use --standalone"
+            );
+        }
+        Ok(self.answering.first())
+    }
+
+    pub async fn find(config: &Path, home: &Home) -> Result<Self> {
         let entries = std::fs::read_dir(folder(config, home)?).into_iter().flatten().flatten();
         let mut sockets: Vec<_> = entries
             .map(|it| it.path())
@@ -56,7 +82,7 @@ impl Running {
         let mut alive = Vec::new();
         for socket in sockets {
             match os::connect(&socket).await {
-                Ok(_) => alive.push(Self { socket }),
+                Ok(_) => alive.push(Running { socket }),
                 // Its host was killed.
                 Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
                     drop(std::fs::remove_file(socket))
@@ -64,19 +90,18 @@ impl Running {
                 Err(_) => {}
             }
         }
-        for host in &alive {
-            if tokio::time::timeout(PATIENCE, host.send(Method::GET, "/healthz", Vec::new()))
-                .await
-                .is_err()
-            {
-                bail!(
-                    "a host that runs this config does not answer; resume or end it, or use --standalone"
-                );
-            }
-        }
-        Ok(alive)
+        let count = alive.len();
+        let probe = async |host: Running| {
+            let answer = timeout(PATIENCE, host.send(Method::GET, "/healthz", Vec::new())).await;
+            answer.is_ok().then_some(host)
+        };
+        let answering: Vec<_> =
+            join_all(alive.into_iter().map(probe)).await.into_iter().flatten().collect();
+        Ok(Self { silent: count - answering.len(), answering })
     }
+}
 
+impl Running {
     pub async fn send(
         &self,
         method: Method,

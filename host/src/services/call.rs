@@ -74,7 +74,10 @@ pub async fn call<E: Errand>(
             outcome
         }
     };
-    outcome.map_err(|error| error.redacted(&service.tenant).within(service.address(&name)))
+    outcome.map_err(|error| {
+        let error = error.for_reader(&service.commons.clients.access(&caller.client));
+        error.redacted(&service.tenant).within(service.address(&name))
+    })
 }
 
 /// Waits for a turn. If a reload replaces the service meanwhile, the call goes to its successor.
@@ -100,12 +103,12 @@ async fn admit(
         };
         match attempt.await {
             Err(_) if service.standing.retired.is_cancelled() => {
-                let unavailable = |reason| CallError::new(CallErrorKind::Unavailable, reason);
-                let removed =
-                    || unavailable("its binding was removed, and the call did not run".into());
+                let gone = "its binding was removed, and the call did not run";
+                let removed = || CallError::new(CallErrorKind::Unavailable, gone);
                 let successor = service.standing.successor.get().ok_or_else(removed)?.clone();
-                *service =
-                    Box::pin(successor.discover()).await.map_err(|it| unavailable(it.reason))?;
+                *service = Box::pin(successor.discover())
+                    .await
+                    .map_err(|it| CallError::private(it.reason))?;
             }
             outcome => return outcome,
         }

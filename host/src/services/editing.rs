@@ -26,22 +26,38 @@ impl Config {
     /// # Ok::<(), paddock::ConfigError>(())
     /// ```
     pub fn with_binding(&self, name: &str, table: impl Serialize) -> Result<Self, ConfigError> {
-        let table = toml::Value::try_from(table)
-            .map_err(|error| self.mistake(format!("bindings.{name}: {error}")))?;
-        self.edit_bindings(|bindings| drop(bindings.insert(name.into(), table)))
+        self.with(&["bindings", name], table)
     }
 
-    /// The same config, without this binding.
-    pub fn without_binding(&self, name: &str) -> Result<Self, ConfigError> {
-        self.edit_bindings(|bindings| bindings.retain(|key, _| key != name))
+    /// The same config, with any key set: `["clients", "reviewer", "methods"]`, `["http", "hosts"]`.
+    pub fn with(&self, key: &[&str], value: impl Serialize) -> Result<Self, ConfigError> {
+        let value = toml::Value::try_from(value);
+        self.edit(
+            key,
+            Some(value.map_err(|error| self.mistake(format!("{}: {error}", key.join("."))))?),
+        )
     }
 
-    fn edit_bindings(&self, edit: impl FnOnce(&mut toml::Table)) -> Result<Self, ConfigError> {
+    /// The same config, without a key: `["bindings", "Notes"]`.
+    pub fn without(&self, key: &[&str]) -> Result<Self, ConfigError> {
+        self.edit(key, None)
+    }
+
+    fn edit(&self, key: &[&str], value: Option<toml::Value>) -> Result<Self, ConfigError> {
         let mut top: toml::Table = self.text.parse().map_err(|it| self.mistake(it))?;
-        let key = top.keys().find(|it| it.eq_ignore_ascii_case("bindings")).cloned();
-        let bindings =
-            top.entry(key.unwrap_or("bindings".into())).or_insert(toml::Table::new().into());
-        bindings.as_table_mut().map(edit);
+        let no_place = || self.mistake(format!("`{}` is not a key in a table", key.join(".")));
+        let (last, tables) = key.split_last().ok_or_else(no_place)?;
+        let table = tables.iter().try_fold(&mut top, |table, name| {
+            let spelt = table.keys().find(|it| it.eq_ignore_ascii_case(name)).cloned();
+            table
+                .entry(spelt.unwrap_or(name.to_string()))
+                .or_insert(toml::Table::new().into())
+                .as_table_mut()
+        });
+        match (table.ok_or_else(no_place)?, value) {
+            (table, Some(value)) => drop(table.insert(last.to_string(), value)),
+            (table, None) => table.retain(|name, _| name != *last),
+        }
         Self::parse(&toml::to_string(&top).map_err(|it| self.mistake(it))?, self.path())
     }
 
@@ -50,18 +66,21 @@ impl Config {
         ConfigError::Invalid { path: self.path().to_owned(), problems }
     }
 
-    /// Whether `other` surely runs no other code and lets nobody reach more than this does.
+    /// Whether `other` is this config with only bindings, clients or grants taken away.
     pub(super) fn covers(&self, other: &Self) -> bool {
         let own: HashMap<_, _> = self.bindings.iter().map(|it| (it.name(), it)).collect();
         let has_bindings = other.bindings.iter().all(|new| {
             own.get(new.name()).is_some_and(|old| {
-                (&old.source, &old.profile.key) == (&new.source, &new.profile.key)
+                old.digest_besides_grants == new.digest_besides_grants
                     && old.grants.covers(&new.grants)
             })
         });
         let has_clients = other.clients.iter().all(|(name, new)| {
             self.clients.get(name).is_some_and(|old| old.methods.covers(&new.methods))
         });
-        has_bindings && has_clients && other.hosts.iter().all(|it| self.hosts.contains(it))
+        has_bindings
+            && has_clients
+            && self.limits == other.limits
+            && other.hosts.iter().all(|it| self.hosts.contains(it))
     }
 }

@@ -6,6 +6,7 @@ use rmcp::model::ContentBlock;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::clients::Access;
 use crate::capabilities::{Call, Conduct, Denial, Exceeded, Tenant};
 use crate::sandbox::Fault;
 use crate::{contract, text};
@@ -53,6 +54,8 @@ pub struct CallError {
     /// Data about the failure.
     pub structured: Option<Box<Value>>,
     hints: Vec<String>,
+    /// Whether it is about the machine or the config, which are the operator's business.
+    is_private: bool,
 }
 
 impl CallError {
@@ -64,7 +67,24 @@ impl CallError {
             content: vec![],
             structured: None,
             hints: vec![],
+            is_private: false,
         }
+    }
+
+    pub(super) fn private(reason: String) -> Self {
+        Self { is_private: true, ..Self::new(CallErrorKind::Unavailable, reason) }
+    }
+
+    /// A named client is not told of paths, programs or lines of the config.
+    pub(super) fn for_reader(mut self, access: &Access) -> Self {
+        if !access.is_operator() {
+            self.hints.clear();
+            self.denials.iter_mut().for_each(|it| it.fix = "only the operator can allow it".into());
+            if self.is_private {
+                self.message = "it is not working; the operator can see why".into();
+            }
+        }
+        self
     }
 
     pub(super) fn within(self, context: impl fmt::Display) -> Self {

@@ -33,7 +33,7 @@ pub struct Config {
 }
 
 /// The `[limits]` at the top: the host's own, and what each binding starts from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct HostLimits {
     /// For each client.
     pub sessions: usize,
@@ -95,6 +95,8 @@ pub struct Settings {
     pub config_line: usize,
     /// Changes with anything in the binding's table.
     pub digest: String,
+    /// The same, but for its grants.
+    pub digest_besides_grants: String,
 }
 
 impl Config {
@@ -251,6 +253,7 @@ impl Settings {
             line: whole.line(),
             config_line: config.as_ref().unwrap_or(whole).line(),
             digest: whole.digest(),
+            digest_besides_grants: whole.digest_without(&Grants::KEYS),
         })
     }
 
@@ -270,6 +273,7 @@ impl Settings {
             line: 0,
             config_line: 0,
             digest: String::new(),
+            digest_besides_grants: String::new(),
         }
     }
 

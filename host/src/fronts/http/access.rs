@@ -16,13 +16,13 @@ use crate::text;
 
 const SESSION_HEADER: &str = "paddock-session";
 
-/// How the operator is known. Named clients always have the tokens that `paddock client` made.
+/// How the operator is known. Named clients always have the tokens that were issued to them.
 #[derive(Clone)]
 #[non_exhaustive]
 pub enum Auth {
     /// By this bearer token.
     Token(String),
-    /// By the one that `paddock client token` prints.
+    /// By the one that `paddock client token` prints, or [`Host::issue_token`] makes.
     Generated,
     /// A request with no token is the operator's. For a listener that only the operator can reach.
     Open,
@@ -32,7 +32,7 @@ pub enum Auth {
 pub struct Stay {
     pub client: String,
     pub ended: CancellationToken,
-    pub mcp: OnceLock<super::mcp::Service>,
+    pub mcp: OnceLock<Arc<super::mcp::Service>>,
     digest: Option<String>,
 }
 
@@ -81,32 +81,36 @@ impl Gate {
         let (claimant, digest) = (token.and_then(Tokens::claimant), token.map(text::digest));
         // The operator chose this one, so it can look like any other.
         let is_fixed = digest.is_some() && self.fixed.as_ref() == Some(&digest);
-        let stays = &mut *self.stays.lock();
-        match claimant.filter(|_| !is_fixed).unwrap_or(OPERATOR) {
-            OPERATOR if self.is_open => Ok(self.stay(stays, OPERATOR, None)),
+        let (client, digest) = match claimant.filter(|_| !is_fixed).unwrap_or(OPERATOR) {
+            OPERATOR if self.is_open => (OPERATOR, None),
             _ if token.is_none_or(str::is_empty) => {
-                Err(Problem::unauthorized("send the header `Authorization: Bearer TOKEN`"))
+                return Err(Problem::unauthorized("send the header `Authorization: Bearer TOKEN`"));
             }
-            client if self.digest(client) == digest => Ok(self.stay(stays, client, digest)),
-            _ => Err(Problem::unauthorized("this token is wrong, or was replaced or revoked")),
-        }
+            client => (client, digest),
+        };
+        let is_valid = || self.digest(client) == digest;
+        let stay = is_valid().then(|| self.stay(client, digest.clone(), is_valid)).flatten();
+        stay.ok_or_else(|| Problem::unauthorized("this token is wrong, or was replaced or revoked"))
     }
 
     fn stay(
         &self,
-        stays: &mut HashMap<String, Arc<Stay>>,
         client: &str,
         digest: Option<String>,
-    ) -> Arc<Stay> {
+        is_valid: impl Fn() -> bool,
+    ) -> Option<Arc<Stay>> {
+        let stays = &mut *self.stays.lock();
         match stays.get(client) {
-            Some(stay) if stay.digest == digest => return stay.clone(),
+            Some(stay) if stay.digest == digest => return Some(stay.clone()),
+            // Asked again, since the other token could be the newer one.
+            Some(_) if !is_valid() => return None,
             Some(stale) => self.end(stale),
             None => {}
         }
         let ended = self.host.stopping().child_token();
         let stay = Arc::new(Stay { client: client.into(), ended, mcp: OnceLock::new(), digest });
         stays.insert(client.into(), stay.clone());
-        stay
+        Some(stay)
     }
 
     fn end(&self, stay: &Stay) {

@@ -111,7 +111,7 @@ async fn logs(
 }
 
 async fn reload(State(front): State<Shared>, _: Operator) -> Answer {
-    task::unbroken(async move { front.host.reload().await }, || ())
+    task::unbroken(async move { front.host.reload_now().await }, || ())
         .await
         .map_err(Problem::invalid)?;
     Ok(Json(json!({})))

@@ -19,7 +19,8 @@ pub async fn stream(visitor: Visitor) -> impl IntoResponse {
         (visitor.session.host().events(), visitor.session.access().is_operator());
     let calls = stream::iter(is_operator.then(|| events.listen_to_calls())).flat_map(received);
     let all = stream::select(received(events.listen()), calls);
-    let ended = visitor.stay.ended.clone().cancelled_owned();
+    let (stay, caller) = (visitor.stay.clone(), visitor.session.caller().clone());
+    let ended = async move { stay.ended.run_until_cancelled(caller.departure()).await };
     let lines = all.take_until(ended).filter_map(move |event| {
         // Whole, since it keeps the session open.
         let visitor = &visitor;

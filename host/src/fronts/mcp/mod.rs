@@ -5,6 +5,7 @@ mod form;
 mod lines;
 mod notices;
 mod parking;
+mod results;
 mod seat;
 mod server;
 pub(crate) mod transport;
@@ -17,7 +18,7 @@ use rmcp::service::ServerInitializeError;
 pub use self::server::Server;
 use self::transport::LineTransport;
 #[cfg(feature = "http")]
-pub use self::{parking::Parking, seat::Visit, server::Lookup, server::tool_result};
+pub use self::{parking::Parking, results::tool_result, seat::Visit, server::Lookup};
 use crate::os;
 use crate::services::Session;
 

@@ -9,12 +9,21 @@ use rmcp::model::Extensions;
 use crate::services::{CallError, CallErrorKind, Session};
 
 /// What the HTTP front attaches to a request.
-#[cfg_attr(not(feature = "http"), expect(dead_code))]
+
 pub struct Visit {
     /// The one that its header names, or its client's default.
     pub session: Session,
     /// Whether it was turned away for overload, which its status should say too.
     pub was_busy: AtomicBool,
+    /// The session that it opened, if it was a handshake.
+    pub opened: OnceLock<Session>,
+}
+
+#[cfg(feature = "http")]
+impl Visit {
+    pub fn new(session: Session) -> Self {
+        Self { session, was_busy: false.into(), opened: OnceLock::new() }
+    }
 }
 
 #[derive(Default)]
@@ -55,6 +64,10 @@ impl Seat {
                     note_failure(extensions, &error);
                     ErrorData::internal_error(error.to_string(), None)
                 })?;
+            visit(extensions).map(|visit| visit.opened.set(own.clone()));
+            // Should the client leave before it has the answer, nothing else would end it.
+            #[cfg(feature = "http")]
+            drop(own.hold());
             self.is_closed_with_it.store(self.own.set(own).is_ok(), Ordering::Relaxed);
         }
         Ok(())

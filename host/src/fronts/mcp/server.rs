@@ -11,8 +11,9 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use super::conversation::{Context, Conversation, Turn};
 use super::notices::{Interest, List};
 use super::parking::Parking;
+use super::results::{for_revision, refusal, tool_result};
 use super::seat::{Seat, note_failure};
-use crate::services::{CallError, CallErrorKind, Reply, Session};
+use crate::services::{CallErrorKind, Session};
 
 const MOST_SUBSCRIPTIONS: usize = 1000;
 const LONGEST_URI: usize = 8192;
@@ -59,12 +60,14 @@ impl Server {
         Ok(info)
     }
 
-    /// Notes what the client now knows, so that it is told when that changes.
-    fn listed<T>(&self, context: &Context, list: List, result: T) -> Answer<T> {
+    /// Notes what the client is about to know, so that it is told when that changes.
+    async fn listing<'a>(&'a self, context: &'a Context, list: List) -> Answer<&'a Session> {
+        let session = self.session(context)?;
         if super::conversation::has_handshake(context) {
-            self.interest.note(self.session(context)?, list);
+            Box::pin(session.wait_for_lists()).await;
+            self.interest.note(session, list);
         }
-        Ok(result)
+        Ok(session)
     }
 
     fn conversation<'a>(
@@ -134,13 +137,13 @@ impl ServerHandler for Server {
     }
 
     async fn list_tools(&self, _: Page, context: Context) -> Answer<ListToolsResult> {
-        let tools = Box::pin(self.session(&context)?.tools()).await;
-        self.listed(&context, List::Tools, ListToolsResult::with_all_items(tools))
+        let tools = Box::pin(self.listing(&context, List::Tools).await?.tools()).await;
+        Ok(ListToolsResult::with_all_items(tools))
     }
 
     async fn list_resources(&self, _: Page, context: Context) -> Answer<ListResourcesResult> {
-        let resources = Box::pin(self.session(&context)?.resources()).await;
-        self.listed(&context, List::Resources, ListResourcesResult::with_all_items(resources))
+        let resources = Box::pin(self.listing(&context, List::Resources).await?.resources()).await;
+        Ok(ListResourcesResult::with_all_items(resources))
     }
 
     async fn list_resource_templates(
@@ -153,8 +156,8 @@ impl ServerHandler for Server {
     }
 
     async fn list_prompts(&self, _: Page, context: Context) -> Answer<ListPromptsResult> {
-        let prompts = Box::pin(self.session(&context)?.prompts()).await;
-        self.listed(&context, List::Prompts, ListPromptsResult::with_all_items(prompts))
+        let prompts = Box::pin(self.listing(&context, List::Prompts).await?.prompts()).await;
+        Ok(ListPromptsResult::with_all_items(prompts))
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
@@ -277,40 +280,4 @@ impl ServerHandler for Server {
         }
         Ok(())
     }
-}
-
-/// Links came with 2025-06-18, and an earlier client rejects a whole result that has one.
-fn for_revision(mut result: CallToolResult, context: &Context) -> CallToolResult {
-    for block in &mut result.content {
-        if let ContentBlock::ResourceLink(link) = block
-            && context
-                .protocol_version()
-                .is_some_and(|it| it.as_str() < ProtocolVersion::V_2025_06_18.as_str())
-        {
-            *block = ContentBlock::text(&link.uri);
-        }
-    }
-    result
-}
-
-fn refusal(context: &Context, error: &CallError) -> ErrorData {
-    use CallErrorKind::{Invalid, NotFound, Unknown};
-    note_failure(&context.extensions, error);
-    match error.kind {
-        Unknown | Invalid | NotFound => ErrorData::invalid_params(error.to_string(), None),
-        _ => ErrorData::internal_error(error.to_string(), None),
-    }
-}
-
-/// A failure is a result too, so that the agent reads it.
-pub fn tool_result(outcome: Result<Reply, CallError>) -> CallToolResult {
-    let (mut result, structured) = match outcome {
-        Ok(reply) => (CallToolResult::success(reply.content), reply.structured),
-        Err(error) => {
-            let content = [ContentBlock::text(error.to_string())].into_iter().chain(error.content);
-            (CallToolResult::error(content.collect()), error.structured.map(|data| *data))
-        }
-    };
-    result.structured_content = structured;
-    result
 }

@@ -67,6 +67,18 @@ impl Inner {
     }
 }
 
+/// Background work ends with the last handle, though only [`Host::stop`] runs the stop exports.
+impl Drop for Inner {
+    fn drop(&mut self) {
+        self.sessions
+            .get_mut()
+            .values()
+            .flat_map(|own| own.values())
+            .for_each(|it| it.caller.leave());
+        self.every_binding().iter().for_each(|binding| binding.standing.retired.cancel());
+    }
+}
+
 impl Directory for Inner {
     fn bindings(self: Arc<Self>, caller: Arc<Caller>) -> BoxFuture<'static, Vec<Value>> {
         let list = async move {

@@ -1,4 +1,4 @@
-//! What the HTTP front asks of a host, besides what any embedding program can.
+//! What serving over HTTP asks of a host.
 
 use std::io;
 use std::sync::Arc;
@@ -8,6 +8,7 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use super::Host;
+use crate::capabilities::Event;
 use crate::services::binding::Binding;
 use crate::services::metrics::Metrics;
 use crate::services::settings::HostLimits;
@@ -18,6 +19,25 @@ use crate::services::tokens::Tokens;
 const PATIENCE: Duration = Duration::from_secs(5);
 
 impl Host {
+    /// Makes the bearer token of a client under `[clients]`, or as `operator` the one that
+    /// [`Auth::Generated`](crate::Auth::Generated) asks for. Any earlier one stops working.
+    pub fn issue_token(&self, client: &str) -> io::Result<String> {
+        if !self.has_client(client) {
+            return Err(io::Error::new(
+                io::ErrorKind::NotFound,
+                format!("there is no client {client}"),
+            ));
+        }
+        self.tokens().issue(client).inspect(|_| self.events().send(|| Event::Stirred))
+    }
+
+    /// Takes a client's token away, with its streams and sessions. Returns whether it had one.
+    pub fn revoke_token(&self, client: &str) -> io::Result<bool> {
+        let had_one = crate::config::is_name(client) && self.tokens().revoke(client)?;
+        self.events().send(|| Event::Stirred);
+        Ok(had_one)
+    }
+
     pub(crate) fn stopping(&self) -> &CancellationToken {
         &self.0.stopped
     }

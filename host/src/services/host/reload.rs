@@ -51,7 +51,7 @@ impl Host {
 
     /// Removes a binding.
     pub async fn remove_binding(&self, name: &str) -> Result<(), ReloadError> {
-        self.change(|config| Ok(having(config, name)?.without_binding(name)?), None).await
+        self.change(|config| Ok(having(config, name)?.without(&["bindings", name])?), None).await
     }
 
     /// Cancels a binding's calls, ends its instances and withdraws its tools, until it is started.
@@ -70,11 +70,13 @@ impl Host {
     }
 
     async fn order(&self, name: &str, order: Order) -> Result<(), ReloadError> {
-        match self.change(|config| having(config, name).cloned(), Some((name, order))).await {
-            // The order was carried out, and `status` has the rest.
-            Err(ReloadError::Partial(_)) => Ok(()),
-            outcome => outcome,
-        }
+        // One that was removed may still be finishing a call.
+        let is_finishing =
+            order == Order::Stop && self.0.retiring.lock().iter().any(|it| it.name() == name);
+        let same = |config: &Config| {
+            if is_finishing { Ok(config.clone()) } else { having(config, name).cloned() }
+        };
+        self.change(same, Some((name, order))).await
     }
 
     async fn change(
@@ -141,7 +143,7 @@ impl Host {
             }
         }
         let error = (!complaints.is_empty()).then(|| complaints.join("\n"));
-        if order.is_none() {
+        if order.is_none() || error.is_some() {
             self.report(error);
         }
         futures::future::join_all(endings).await;

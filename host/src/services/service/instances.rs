@@ -119,7 +119,7 @@ impl Service {
                 .await
                 .ok_or_else(Slot::stopped)?;
             if let Some(obstacle) = self.tenant.obstacles().into_iter().next() {
-                return Err(CallError::new(CallErrorKind::Unavailable, obstacle));
+                return Err(CallError::private(obstacle));
             }
             let mut instance = self.initialized_instance(slot, caller).await?;
             self.read_surface(&mut instance, slot, caller).await;

@@ -132,7 +132,8 @@ impl Session {
         }
         let (caller, name, binding) =
             (&self.state.caller, &service.identity().name, service.settings.name());
-        let placed = |error: CallError| error.within(format!("{name}#{binding}"));
+        let placed =
+            |error: CallError| error.for_reader(&self.access()).within(format!("{name}#{binding}"));
         service.initialize(caller).await.map_err(placed)?;
         if !service.surface().complete
             && let Some(slot) = service.slot(caller)

@@ -31,10 +31,10 @@ pub async fn run(looker: &Looker, project: &Path, watch: bool) -> Result<()> {
     if !watch {
         return build(looker, &project, language).await;
     }
-    let (mut watcher, mut built) = (Watcher::new()?, None);
+    let (mut watcher, mut built) = (Watcher::new(), None);
     loop {
         let Sources { folders, files } = Sources::of(&project);
-        watcher.set(folders)?;
+        watcher.set(folders);
         if built.as_ref() != Some(&files) {
             built = Some(files);
             if let Err(error) = build(looker, &project, language).await {
