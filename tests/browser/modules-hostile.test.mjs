@@ -87,6 +87,13 @@ async function dial(port) {
   await globalThis.peer.setLocalDescription();
 }
 
+/** Runs in the page, and waits for `promise`, which is source code, in a new frame. */
+function runInChild(promise) {
+  const srcdoc = `<script>${promise}.then(() => parent.postMessage(0, "*"))</script>`;
+  document.body.append(Object.assign(document.createElement("iframe"), { srcdoc }));
+  return new Promise((done) => addEventListener("message", () => done()));
+}
+
 /** Each runs in the page, and tries to send its frame to `url`. */
 const departures = {
   script: (url) => void (location.href = url),
@@ -205,17 +212,11 @@ for (const [mode, host, token] of hosts) {
 
     test("it opens no socket through WebRTC, even from a frame of its own making", async (t) => {
       const [closed, control] = [await startRelay(t), await startRelay(t)];
-      const { page, frame } = await openHostile(t);
-      await frame.evaluate(dial, closed.port);
-      await frame.evaluate(
-        (code) =>
-          new Promise((done) => {
-            onmessage = () => done();
-            const srcdoc = `<script>${code}.then(() => parent.postMessage(0, "*"))</script>`;
-            document.body.append(Object.assign(document.createElement("iframe"), { srcdoc }));
-          }),
-        `(${dial})(${closed.port})`,
-      );
+      const [{ page, frame }, second] = [await openHostile(t), await openHostile(t)];
+      // Chromium ends the process of a page that tries.
+      const unlessEnded = (error) => assert.match(error.message, /crashed/);
+      await frame.evaluate(dial, closed.port).catch(unlessEnded);
+      await second.frame.evaluate(runInChild, `(${dial})(${closed.port})`).catch(unlessEnded);
 
       // An ordinary page that dials later does get through.
       const ordinary = await page.context().newPage();
