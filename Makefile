@@ -10,7 +10,7 @@ on-release = cargo build --release --locked && PADDOCK_BIN=$(abspath $(TARGET))/
 # Rust's is in the guests' workspace.
 in-each-sdk = for sdk in c python typescript; do $(MAKE) -C guests/$$sdk $(1) || exit; done
 
-.PHONY: demo test test-full guides lint bench soak fuzz builtins guests host samplers wasm-target
+.PHONY: demo test test-full guides conformance lint bench soak crowd fuzz builtins guests host samplers wasm-target
 
 demo: demo/node_modules ## An MCP client makes an allowed call, a bridged one and a denied one
 	cargo build --locked
@@ -21,11 +21,13 @@ test: lint guests samplers tests/node/node_modules tests/python/.venv ## Lints a
 	cargo test $(GUESTS)
 	$(call in-each-sdk,test)
 	cargo test --workspace --locked
+	$(MAKE) -C tests/browser test
 
-test-full: test guides ## The same, and the slow checks
+
+test-full: test guides conformance ## The same, and the slow checks
 	PADDOCK_BIN=$(abspath $(TARGET))/debug/paddock $(MAKE) -C guests/python test-component
 	scripts/check-install
-	$(MAKE) soak
+	$(MAKE) soak crowd
 	scripts/fuzz 10
 
 guides: host wasm-target ## Run the commands and code in the guides, each in an empty folder
@@ -34,6 +36,9 @@ guides: host wasm-target ## Run the commands and code in the guides, each in an 
 	@scripts/cargo-component
 	cargo test --workspace --locked --test e2e -- --ignored authoring::guides
 
+conformance: host ## The official MCP conformance suite, on the host and on the bridge
+	PADDOCK_BIN=$(TARGET)/debug/paddock scripts/conformance
+
 lint: wasm-target tests/node/node_modules
 	scripts/builtins check
 	cargo fmt --all --check
@@ -41,14 +46,18 @@ lint: wasm-target tests/node/node_modules
 	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
 	cargo clippy $(GUESTS) --all-targets -- -D warnings
 	cargo clippy $(GUESTS) --target wasm32-wasip2 -- -D warnings
-	tests/node/node_modules/.bin/eslint --config tests/node/eslint.config.mjs demo tests/node
+	tests/node/node_modules/.bin/eslint --config tests/node/eslint.config.mjs demo tests/node tests/conformance
 	$(call in-each-sdk,lint)
+	$(MAKE) -C tests/browser lint
 
 bench: guests ## Round trip and start-up time of the release build
 	$(call on-release,stdio)
 
 soak: guests tests/node/node_modules ## 100,000 mixed calls, with traps, timeouts and killed upstreams
 	$(call on-release,soak)
+
+crowd: guests ## 200 HTTP clients through 50 reloads, and then overload
+	$(call on-release,crowd)
 
 fuzz: ## Three minutes on each of the host's own parsers
 	scripts/fuzz 180

@@ -11,6 +11,7 @@ mod hosting;
 mod import;
 mod inspect;
 mod plain;
+mod plain_shapes;
 mod registry;
 mod reload;
 mod samplers;

@@ -156,7 +156,8 @@ fn warm_code_cache() -> &'static Path {
     FOLDER.get_or_init(|| {
         let folder = paths::profile_folder().join("test-code-cache");
         let builtins = ["builtin:mcp", "builtin:secrets", "builtin:services", "builtin:wiki"];
-        let guests = ["echo", "lazy", "pool", "probe", "puppet", "rogue", "site", "talker", "chorus"];
+        let guests =
+            ["echo", "lazy", "pool", "probe", "puppet", "rogue", "site", "talker", "chorus"];
         for component in builtins.into_iter().chain(guests) {
             Project::sharing_code(&toml::binding("A", component, ""), &folder).run(&["check"]);
         }

@@ -1,9 +1,10 @@
-//! The `binding` import and `wasi:config`: what every guest may know about its own binding.
+//! The `binding` import: what every guest may know about its own binding.
 
 use std::sync::{Arc, OnceLock};
 
 use serde_json::{Map, Value};
-use wasmtime_wasi_config::{WasiConfig, WasiConfigVariables};
+
+use wasmtime_wasi_config::WasiConfigVariables;
 
 use super::{Call, Event, Exceeded, Remark};
 use crate::contract::binding::{Host, LogLevel};
@@ -19,7 +20,7 @@ pub struct Profile {
     pub config: Map<String, Value>,
     /// Whether what it offers goes without its name in front.
     pub is_bare: bool,
-    variables: OnceLock<WasiConfigVariables>,
+    pub(super) variables: OnceLock<WasiConfigVariables>,
 }
 
 impl Profile {
@@ -45,20 +46,6 @@ impl Import {
             host.events.send(|| event(tenant.profile.name.clone(), self.owner));
         }
         Ok(())
-    }
-
-    /// The config's top-level keys. `wasi:config` has only text, so other values are JSON.
-    pub fn variables(&self) -> WasiConfig<'_> {
-        let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
-        WasiConfig::new(self.call.tenant.profile.variables.get_or_init(|| {
-            self.call
-                .tenant
-                .profile
-                .config
-                .iter()
-                .map(|(key, value)| (key.clone(), as_text(value)))
-                .collect()
-        }))
     }
 }
 

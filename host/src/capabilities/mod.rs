@@ -24,6 +24,7 @@ pub(crate) mod tcp;
 mod tenant;
 mod user;
 mod waits;
+mod wasi_config;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -239,7 +240,7 @@ impl Capabilities {
     {
         wasmtime_wasi::p2::add_to_linker_async(linker)?;
         wasmtime_wasi_http::p2::add_only_http_to_linker_async(linker)?;
-        wasmtime_wasi_config::add_to_linker(linker, |it| it.as_mut().binding.variables())?;
+        wasi_config::link(linker)?;
         contract::binding::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().binding)?;
         contract::directory::add_to_linker::<_, HasSelf<_>>(linker, |it| {
             &mut it.as_mut().directory

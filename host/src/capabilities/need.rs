@@ -41,8 +41,27 @@ impl Need {
 }
 
 impl Grants {
+    /// Where it has less access than it asked for. That can be the operator's choice, and so is
+    /// only worth a warning.
+    pub fn shortfalls(&self, needs: &[Need]) -> Vec<String> {
+        let shortfall = |Need { kind, name, purpose, write, .. }: &Need| {
+            let add = |list: &str| format!("add {} to `{list}`", text::json(name));
+            let root = || self.fs.iter().rfind(|root| Path::new(name).starts_with(&root.guest));
+            let fix = match kind.as_str() {
+                "root" if *write && !root()?.write => {
+                    "its root is read-only, without `write = true`".into()
+                }
+                "http" if !self.http.iter().any(|it| it.touches(name)) => add("http"),
+                "tcp" if !self.tcp.iter().any(|it| it.touches(name)) => add("tcp"),
+                _ => return None,
+            };
+            Some(format!("the service asks for the {kind} `{name}` ({purpose}); {fix}"))
+        };
+        needs.iter().filter(|need| !need.optional).filter_map(shortfall).collect()
+    }
+
     /// The roots, variables, secrets and upstreams that the service cannot do without and lacks,
-    /// each with the line to add. Less access than it asked for is the operator's to choose.
+    /// each with the line to add.
     pub fn unmet(&self, needs: &[Need], binding: &str) -> Vec<String> {
         // A service that talks to one upstream can take the only one there is, under any name.
         let sole_upstream =

@@ -74,7 +74,11 @@ pub async fn check(host: &Host, path: &Path) -> Result<()> {
     if !mistakes.is_empty() {
         bail!("{}", mistakes.join("\n"));
     }
-    let bindings = host.status().bindings.len();
+    let bindings = host.status().bindings;
+    for BindingStatus { name, warnings, .. } in &bindings {
+        warnings.iter().for_each(|warning| remark(format!("warning: [{name}] {warning}")));
+    }
+    let bindings = bindings.len();
     let plural = if bindings == 1 { "" } else { "s" };
     print(printable(&format!("{} is sound: {bindings} binding{plural}.", path.display())))
 }

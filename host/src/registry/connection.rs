@@ -70,7 +70,16 @@ impl Connection {
             self.did(format!("refused the login ({origin}); run `docker login {registry}`"))
         };
         let absent = || self.did("does not have it; check the name and the tag");
+        let busy = || self.did("has had too many requests; log in, or try later");
         match error {
+            // The library keeps the token service's words, but not its status.
+            Error::AuthenticationFailure(words) if !is_refusal(words) => {
+                let (origin, words) = (&self.login.origin, text::clip(words.trim(), 200));
+                self.did(format!(
+                    "gave no token: it is down, or refused the login ({origin}). It said: {words}"
+                ))
+            }
+            Error::ServerError { code: 429, .. } => busy(),
             Error::AuthenticationFailure(_)
             | Error::UnauthorizedError { .. }
             | Error::ServerError { code: 401 | 403, .. } => refused(),
@@ -82,6 +91,7 @@ impl Connection {
                 match envelope.errors.first().map(|it| &it.code) {
                     Some(Code::Unauthorized | Code::Denied) => refused(),
                     Some(Code::ManifestUnknown | Code::NameUnknown | Code::NotFound) => absent(),
+                    Some(Code::Toomanyrequests) => busy(),
                     Some(Code::BlobUnknown) => self.did("no longer has the version that is pinned"),
                     _ => self.did(format!("refused: {}", text::clip(&envelope.to_string(), 300))),
                 }
@@ -96,4 +106,8 @@ impl Connection {
             other => self.did(format!("answered wrongly: {}", text::clip(&other.to_string(), 300))),
         }
     }
+}
+
+fn is_refusal(words: &str) -> bool {
+    ["unauthorized", "denied", "incorrect"].iter().any(|it| words.to_lowercase().contains(it))
 }

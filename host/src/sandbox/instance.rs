@@ -257,6 +257,10 @@ impl Runner {
                 "open handles",
             ));
         }
+        // wasmtime's type for this one is private.
+        if error.root_cause().to_string().contains("fuel allocated for hostcalls") {
+            return Fault::Limit(Exceeded::size("memory", self.tenant.limits.memory));
+        }
         let words = self.call.last_words();
         let words = words.lines().filter(|line| !line.contains("RUST_BACKTRACE"));
         let words = words.collect::<Vec<_>>().join("\n");

@@ -135,6 +135,10 @@ impl Inspection {
     pub async fn misfits(&self, config: &Config, binding: &str) -> Vec<String> {
         let Some(settings) = config.binding(binding) else { return Vec::new() };
         let wrong_config = self.loaded.identity.check_config(settings).await.err();
-        wrong_config.into_iter().chain(settings.grants.unmet(&self.needs, binding)).collect()
+        wrong_config
+            .into_iter()
+            .chain(settings.grants.unmet(&self.needs, binding))
+            .chain(settings.grants.shortfalls(&self.needs))
+            .collect()
     }
 }

@@ -176,7 +176,8 @@ impl Binding {
             key: caller.session.clone(),
             initialization: self.initialization(caller).0,
         };
-        let warnings = service.into_iter().flat_map(|it| it.warnings());
+        let shortfalls = |it: &Service| self.settings.grants.shortfalls(&it.identity().needs);
+        let warnings = service.into_iter().flat_map(|it| [it.warnings(), shortfalls(it)].concat());
         BindingStatus {
             name: self.name().to_owned(),
             key: self.settings.profile.key.clone(),

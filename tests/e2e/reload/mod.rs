@@ -17,6 +17,7 @@ mod calls;
 mod files;
 mod grants;
 mod live;
+mod recovery;
 mod replacing;
 mod slow;
 mod trust;

@@ -76,3 +76,24 @@ fn check_names_what_a_service_needs_and_was_not_granted() {
     let error = Project::new(&binding("Notes", "builtin:wiki", "")).run(&["check"]).failure();
     assert_has!(error, "needs the root `/wiki`", r#"guest = "/wiki", write = true"#);
 }
+
+#[test]
+fn check_warns_of_hosts_and_write_access_that_a_service_asks_for_and_lacks() {
+    let needs = json!([
+        { "kind": "http", "name": "https://a.test" },
+        { "kind": "http", "name": "https://*.b.test" },
+        { "kind": "tcp", "name": "db:5432" },
+        { "kind": "root", "name": "/data", "write": true },
+    ]);
+    let check = |grants: &str| {
+        let project = Project::new(&binding("N", "./n.wasm", grants)).with_file("data/a", "");
+        project.with_file("n.wasm", mannequin(json!({ "needs": needs }))).run(&["check"]).stderr
+    };
+    let warnings = check("fs = [{ host = 'data', guest = '/data' }]");
+    assert_has!(warnings, "https://a.test", "https://*.b.test", "db:5432", "read-only");
+    let narrower = "http = ['https://a.test/v2', 'https://api.b.test']\ntcp = ['mine:5432']";
+    assert_eq!(
+        check(&format!("{narrower}\nfs = [{{ host = 'data', guest = '/data', write = true }}]")),
+        ""
+    );
+}

@@ -34,6 +34,13 @@ impl Grant {
             && self.covers(&other.prefix)
     }
 
+    /// Whether it is for any part of the server that a need names.
+    pub fn touches(&self, need: &str) -> bool {
+        let is_within =
+            |need: Self| self.to_string().parse().is_ok_and(|own| need.is_for_server(&own));
+        need.parse().is_ok_and(|url| self.is_for_server(&url)) || need.parse().is_ok_and(is_within)
+    }
+
     pub fn is_for_any_host(&self) -> bool {
         self.host == HostPattern::Any
     }

@@ -11,6 +11,13 @@ pub struct Grant {
     pub port: u16,
 }
 
+impl Grant {
+    /// Whether it is for the port that a need names. The host is the operator's to choose.
+    pub fn touches(&self, need: &str) -> bool {
+        need.parse().is_ok_and(|need: Self| need.port == self.port)
+    }
+}
+
 impl FromStr for Grant {
     type Err = String;
 

@@ -27,6 +27,8 @@ pub fn from_flags(binding: &mut NewBinding, flags: &Flags, service: &Inspection)
         let path: Vec<_> = keys.iter().map(Key::get).collect();
         let wants_text = match (&path[..], &service.config_schema) {
             (["config", key], Some(schema)) => type_of(&schema["properties"][key]) == "string",
+            // All that a plain component can read is text.
+            (["config", _], None) => service.plain,
             _ => matches!(path[0], "env" | "description" | "key"),
         };
         binding.set(&path, typed_value(typed, wants_text))?;
@@ -51,6 +53,7 @@ pub fn for_the_rest(binding: &mut NewBinding, flags: &Flags, service: &Inspectio
             "env" => (binding.get(&["env", name]).is_some(), "=VALUE"),
             "secret" => (binding.get(&["secrets", name]).is_some(), "=URL"),
             "upstream" => (binding.get(&["mcp", name]).is_some(), "=SERVER"),
+            "directory" => (binding.get(&[kind]).is_some(), ""),
             _ => continue,
         };
         match kind {
@@ -58,6 +61,7 @@ pub fn for_the_rest(binding: &mut NewBinding, flags: &Flags, service: &Inspectio
             _ if can_ask => ask(binding, need)?,
             _ if need.optional => {}
             "http" | "tcp" if flags.yes => binding.push(kind, name),
+            "directory" => lacking.push("--set directory=true".into()),
             _ => lacking.push(format!("--{kind} {}{value}", shell_word(name))),
         }
     }
@@ -87,6 +91,7 @@ fn ask(binding: &mut NewBinding, need: &Need) -> Result<()> {
         "env" => "Its value, which is not kept secret:",
         "upstream" => "The server's URL or command line:",
         "secret" => "The URL prefix to send it to, or `reveal` to let the service read it:",
+        "directory" => return binding.set(&[kind], prompt::agrees("  Allow it?")?),
         _ => {
             if prompt::agrees("  Allow it?")? {
                 binding.push(kind, name);

@@ -9,6 +9,8 @@ use axum::response::Response;
 use super::{Front, Problem, Shared};
 use crate::text;
 
+const ONLY_OWN_PAGES: &str = "only this host's own pages may call it from a browser";
+
 pub async fn guard(
     State(front): State<Shared>,
     request: Request,
@@ -16,6 +18,14 @@ pub async fn guard(
 ) -> Result<Response, Problem> {
     let authority = front.authority(request.uri(), request.headers())?;
     front.check_origin(&authority, request.headers())?;
+    // A navigation has no `Origin`, and under `--no-auth` it needs no token either.
+    let is_from_elsewhere = request
+        .headers()
+        .get("sec-fetch-site")
+        .is_some_and(|it| it != "same-origin" && it != "none");
+    if is_from_elsewhere && request.uri().path() != "/" {
+        return Err(Problem::forbidden(ONLY_OWN_PAGES));
+    }
     let mut response = next.run(request).await;
     let headers = response.headers_mut();
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
@@ -55,9 +65,7 @@ impl Front {
         let origin = Uri::try_from(origin.as_bytes()).ok().filter(|it| it.scheme().is_some());
         match origin.as_ref().and_then(Uri::authority) == Some(authority) {
             true => Ok(()),
-            false => {
-                Err(Problem::forbidden("only this host's own pages may call it from a browser"))
-            }
+            false => Err(Problem::forbidden(ONLY_OWN_PAGES)),
         }
     }
 }

@@ -8,9 +8,17 @@ const LARGEST: usize = 1 << 20;
 /// The section's JSON, or nothing.
 pub fn section(wasm: &[u8]) -> String {
     let mut payloads = Parser::new(0).parse_all(wasm).map_while(Result::ok);
+    let mut depth = 0;
     let json = payloads.find_map(|payload| match payload {
+        // One in a nested component is about that component.
+        Payload::Version { .. } | Payload::End(_) => {
+            depth += if matches!(payload, Payload::End(_)) { -1 } else { 1 };
+            None
+        }
         // Its first byte is a version. Both so far are JSON of one shape.
-        Payload::CustomSection(it) if it.name() == "package-docs" => it.data().get(1..),
+        Payload::CustomSection(it) if depth == 1 && it.name() == "package-docs" => {
+            it.data().get(1..)
+        }
         _ => None,
     });
     let json = json.filter(|json| json.len() <= LARGEST);

@@ -1,10 +1,9 @@
 //! Plain components: each typed function that one exports is offered as a method.
 
 mod docs;
+mod names;
 mod schema;
 mod values;
-
-use std::collections::HashMap;
 
 use serde_json::{Map, Value, json};
 use wasmtime::component::types::{ComponentFunc, ComponentItem};
@@ -18,7 +17,11 @@ use crate::contract::{
 use crate::{json, text};
 
 /// What toolchains export for themselves or for other hosts, by the start of its name.
-const INTERNAL: [&str; 4] = ["wasi:", "componentize-", "wizer-", "cabi-"];
+const INTERNAL: [&str; 5] =
+    ["wasi:", "componentize:", "componentize-py", "wizer-initialize", "cabi-"];
+/// For one function's types, written out, and for all functions' together.
+const HEAVIEST: usize = 1 << 20;
+const HEAVIEST_IN_ALL: usize = 16 << 20;
 
 pub struct Functions {
     all: Vec<Function>,
@@ -39,11 +42,8 @@ impl Functions {
         let (engine, mut all) = (component.engine(), Vec::new());
         let mut add = |interface: Option<&str>, name: &str, kind: ComponentFunc| {
             let parent = interface.and_then(|it| component.get_export_index(None, it));
-            // `docs:adder/add@0.1.0` is `add`.
-            let interface =
-                interface.and_then(|it| it.split('@').next()?.rsplit(['/', ':']).next());
             all.extend(component.get_export_index(parent.as_ref(), name).map(|index| Function {
-                method: snake_case(name),
+                method: String::new(),
                 interface: interface.map(Into::into),
                 name: name.into(),
                 index,
@@ -52,8 +52,9 @@ impl Functions {
         };
         for (name, export) in component.component_type().exports(engine) {
             match export.ty {
-                // The last is componentize-py's.
-                _ if INTERNAL.iter().any(|it| name.starts_with(it)) || name == "exports" => {}
+                _ if INTERNAL.iter().any(|it| name.starts_with(it)) => {}
+                // componentize-py's own.
+                ComponentItem::ComponentInstance(_) if name == "exports" => {}
                 ComponentItem::ComponentFunc(kind) => add(None, name, kind),
                 ComponentItem::ComponentInstance(interface) => {
                     for (inner, export) in interface.exports(engine) {
@@ -65,7 +66,8 @@ impl Functions {
                 _ => {}
             }
         }
-        qualify_twins(&mut all);
+        let methods = names::assign(all.iter().map(|it| (it.interface.as_deref(), &*it.name)));
+        all.iter_mut().zip(methods).for_each(|(function, method)| function.method = method);
         Self { all, docs }
     }
 
@@ -91,7 +93,8 @@ impl Functions {
 
     pub fn methods(&self) -> Vec<Method> {
         let docs = docs::Docs::new(&self.docs);
-        self.all.iter().map(|function| function.describe(&docs)).collect()
+        let mut room = HEAVIEST_IN_ALL;
+        self.all.iter().map(|function| function.describe(&docs, &mut room)).collect()
     }
 
     pub async fn invoke(
@@ -103,7 +106,9 @@ impl Functions {
     ) -> wasmtime::Result<Result<Output, Error>> {
         let function = self.all.iter().find(|it| it.method == method);
         let function = function.ok_or_else(|| format_err!("it has no function {method}"))?;
-        let parameters = match function.parameters(arguments) {
+        // What a result may take in the host, and so what arguments may.
+        let room = store.as_context_mut().hostcall_fuel();
+        let parameters = match function.parameters(arguments, room) {
             Ok(parameters) => parameters,
             Err(reason) => {
                 return Ok(Err(Error::new(
@@ -120,22 +125,6 @@ impl Functions {
     }
 }
 
-fn snake_case(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
-    words.collect::<Vec<_>>().join("_").to_lowercase()
-}
-
-/// Where two functions have one name, each takes its interface's before it.
-fn qualify_twins(all: &mut [Function]) {
-    let mut counts = HashMap::<String, usize>::new();
-    all.iter().for_each(|function| *counts.entry(function.method.clone()).or_default() += 1);
-    for function in all.iter_mut().filter(|function| counts[&function.method] > 1) {
-        if let Some(interface) = &function.interface {
-            function.method = format!("{}_{}", snake_case(interface), function.method);
-        }
-    }
-}
-
 impl Function {
     /// What a successful call returns: a `result` at the top is the call's own outcome.
     fn answer_type(&self) -> Option<Type> {
@@ -145,8 +134,16 @@ impl Function {
         }
     }
 
-    fn describe(&self, docs: &docs::Docs) -> Method {
-        let schemas = || {
+    fn describe(&self, docs: &docs::Docs, room: &mut usize) -> Method {
+        let mut schemas = || {
+            let allowed = HEAVIEST.min(*room);
+            let (mut left, parameters) = (allowed, self.kind.params());
+            let parts = parameters.chain(self.kind.results().map(|it| ("", it)));
+            let weighed = parts
+                .into_iter()
+                .try_for_each(|(name, kind)| schema::weigh(name, Some(kind), &mut left));
+            *room -= allowed - left;
+            weighed?;
             let input = schema::of_fields(self.kind.params())?;
             self.kind.results().try_for_each(|it| schema::of(&it).map(drop))?;
             let answer = self.answer_type().filter(|it| *it != Type::String);
@@ -154,13 +151,12 @@ impl Function {
         };
         let ((input, output), withheld) = match schemas() {
             Ok(schemas) => (schemas, None),
-            Err(what) => {
-                ((json!({}), None), Some(format!("it uses {what}, which JSON cannot carry")))
-            }
+            Err(reason) => ((json!({}), None), Some(reason)),
         };
         Method {
             name: self.method.clone(),
-            description: docs.of_function(self.interface.as_deref(), &self.name),
+            description: docs
+                .of_function(self.interface.as_deref().map(names::interface), &self.name),
             input_schema: input.to_string(),
             output_schema: output.map(|schema| schema.to_string()),
             annotations: None,
@@ -168,9 +164,9 @@ impl Function {
         }
     }
 
-    fn parameters(&self, arguments: &str) -> Result<Vec<Val>, String> {
+    fn parameters(&self, arguments: &str, room: usize) -> Result<Vec<Val>, String> {
         let arguments: Map<String, Value> = json::parse(arguments).map_err(|it| it.to_string())?;
-        let fields = values::fields(self.kind.params(), arguments)?;
+        let fields = values::Reader::new(room).fields(self.kind.params(), arguments)?;
         Ok(fields.into_iter().map(|(_, value)| value).collect())
     }
 

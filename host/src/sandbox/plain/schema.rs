@@ -3,8 +3,36 @@
 use serde_json::{Map, Value, json};
 use wasmtime::component::Type;
 
-/// The error names what JSON cannot carry.
+/// The error is why a function with this type is left out.
 type Outcome = Result<Value, &'static str>;
+
+/// Each value of a type holds a copy of its names.
+const LONGEST_NAME: usize = 128;
+/// About what the schema of one part takes.
+const PART_WEIGHT: usize = 32;
+
+/// Takes from `room` what a type weighs once written out, which for a few bytes of WIT can be
+/// gigabytes.
+pub fn weigh(name: &str, kind: Option<Type>, room: &mut usize) -> Result<(), &'static str> {
+    if name.len() > LONGEST_NAME {
+        return Err("a name in its types is longer than 128 characters");
+    }
+    *room = room
+        .checked_sub(PART_WEIGHT + name.len())
+        .ok_or("its types are too large, once written out")?;
+    let mut part = |name: &str, kind| weigh(name, kind, room);
+    match kind {
+        Some(Type::List(it)) => part("", Some(it.ty())),
+        Some(Type::Option(it)) => part("", Some(it.ty())),
+        Some(Type::Result(it)) => part("", it.ok()).and_then(|()| part("", it.err())),
+        Some(Type::Tuple(it)) => it.types().try_for_each(|it| part("", Some(it))),
+        Some(Type::Record(it)) => it.fields().try_for_each(|it| part(it.name, Some(it.ty))),
+        Some(Type::Variant(it)) => it.cases().try_for_each(|it| part(it.name, it.ty)),
+        Some(Type::Enum(it)) => it.names().try_for_each(|name| part(name, None)),
+        Some(Type::Flags(it)) => it.names().try_for_each(|name| part(name, None)),
+        _ => Ok(()),
+    }
+}
 
 pub fn of(kind: &Type) -> Outcome {
     let integer =
@@ -60,8 +88,10 @@ pub fn of(kind: &Type) -> Outcome {
             };
             json!({ "anyOf": [side("ok", result.ok())?, side("err", result.err())?] })
         }
-        Type::Own(_) | Type::Borrow(_) => return Err("a resource"),
-        _ => return Err("a type from after WASI 0.2"),
+        Type::Own(_) | Type::Borrow(_) => {
+            return Err("it uses a resource, which JSON cannot carry");
+        }
+        _ => return Err("it uses a type from after WASI 0.2, which JSON cannot carry"),
     })
 }
 
