@@ -46,7 +46,9 @@ fn a_suspended_host_keeps_no_order_from_the_others() {
     let project = Project::new(&rogue(""));
     let (suspended, healthy) = (project.serve(), project.serve_http());
     suspended.process.signal("STOP");
-    assert_has!(project.run(&["stop", "R"]).failure(), "1 of the hosts");
+    let outcome = project.run(&["stop", "R"]);
+    assert_eq!(outcome.code, Some(1));
+    assert_has!(outcome.stderr, "1 of the hosts");
     assert_eq!(healthy.operator.status("R")["stopped"], true);
     suspended.process.signal("CONT");
 }
@@ -56,7 +58,7 @@ fn a_named_client_is_not_told_the_operators_paths() {
     let config = rogue("fs = [{ host = './hidden-root' }]\n[clients.ann]\nmethods = ['R.*']");
     let project = Project::new(&config);
     let host = project.serve_http();
-    let error = |caller: &Caller| caller.call(COUNT, json!({})).json()["error"].to_string();
+    let error = |caller: &Caller| caller.call(COUNT, json!({})).problem(503, "unavailable");
     assert_has!(error(&host.operator), "hidden-root");
     assert_lacks!(error(&project.client(&host, "ann")), "hidden-root");
 }
