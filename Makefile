@@ -50,8 +50,10 @@ lint: wasm-target tests/node/node_modules
 	$(call in-each-sdk,lint)
 	$(MAKE) -C tests/browser lint
 
-bench: guests ## Round trip and start-up time of the release build
+bench: guests ## Round trips, start-up and reloads of the release build
 	$(call on-release,stdio)
+	scripts/samplers $(TARGET)/release/paddock
+	$(call on-release,http)
 
 soak: guests tests/node/node_modules ## 100,000 mixed calls, with traps, timeouts and killed upstreams
 	$(call on-release,soak)

@@ -84,13 +84,8 @@ impl Server {
     }
 }
 
-/// Prints the median and the 99th percentile, after a tenth as many runs to warm up.
-fn report(work: &str, runs: usize, mut run: impl FnMut() -> Result<Duration>) -> Result<()> {
-    let mut times = (0..runs + runs / 10).map(|_| run()).collect::<Result<Vec<_>>>()?;
-    let times = &mut times[runs / 10..];
-    times.sort();
-    println!("{work:44}{:>10.1?}{:>10.1?}{runs:>8}", times[runs / 2], times[runs * 99 / 100]);
-    Ok(())
+fn report(work: &str, runs: usize, mut run: impl FnMut() -> Result<Duration>) {
+    paddock_tests::report_times(work, runs, || run().expect(work));
 }
 
 fn main() -> Result<()> {
@@ -112,7 +107,7 @@ fn main() -> Result<()> {
     };
     let round_trips = |work: &str, wire, runs, text: &str| {
         let mut server = Server::start(folder, wire)?;
-        report(work, runs, || server.echo(text))?;
+        report(work, runs, || server.echo(text));
         server.stop()
     };
     let first_result = || {
@@ -129,11 +124,11 @@ fn main() -> Result<()> {
     round_trips("echo round trip, socket pairs", Wire::SocketPairs, 20_000, "hello")?;
     let megabyte = "Some words, a \"quote\" and a line's end.\n".repeat(25_000);
     round_trips("echo of 1 MB, pipes", Wire::Pipes, 200, &megabyte)?;
-    report("start to first result, warm cache", 100, first_result)?;
+    report("start to first result, warm cache", 100, first_result);
     report("start to first result, empty cache", 10, || {
         std::fs::remove_dir_all(folder.join("home"))?;
         first_result()
-    })?;
+    });
     configure("call")?;
     round_trips("echo round trip, lifetime = \"call\"", Wire::Pipes, 5_000, "hello")
 }

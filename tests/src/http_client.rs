@@ -76,7 +76,13 @@ impl HttpClient {
 
     /// Sends a request, and leaves its response to be read. Its own `_meta` is kept.
     #[track_caller]
-    pub fn send(&self, method: &str, mut params: Value) -> Connection {
+    pub fn send(&self, method: &str, params: Value) -> Connection {
+        let mut connection = self.caller.connect();
+        connection.write(self.request(method, params));
+        connection
+    }
+
+    pub fn request(&self, method: &str, mut params: Value) -> Vec<u8> {
         let mut caller = self.caller.clone();
         if let Some(Value::Object(meta)) = &self.meta {
             meta.iter().for_each(|(key, value)| params["_meta"][key] = value.clone());
@@ -87,7 +93,7 @@ impl HttpClient {
         }
         let id = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
         let request = json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params });
-        caller.begin("POST", "/mcp", request.to_string())
+        caller.request("POST", "/mcp", request.to_string())
     }
 
     /// The whole JSON-RPC response to a request.

@@ -25,6 +25,7 @@ mod server;
 mod soak;
 mod sockets;
 mod terminal;
+mod timing;
 pub mod toml;
 mod wait;
 pub mod wasm;
@@ -50,6 +51,7 @@ pub use server::Server;
 pub use soak::{Footprint, soak};
 pub use sockets::{ClosedPort, TcpServer};
 pub use terminal::Terminal;
+pub use timing::report_times;
 pub use wait::{PATIENCE, eventually};
 pub use way::Way;
 

@@ -25,9 +25,10 @@ pub struct Parked<T> {
 
 /// The session, and what its request was for.
 type Owner = (u64, String);
+type AnyParked = Box<dyn Any + Send>;
 
 #[derive(Default)]
-pub struct Parking(Mutex<HashMap<String, (Owner, Box<dyn Any + Send>)>>);
+pub struct Parking(Mutex<HashMap<String, (Owner, AnyParked)>>);
 
 impl Parking {
     /// Returns the state. It expires when the call ends, as it does once its question times out.

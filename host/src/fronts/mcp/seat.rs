@@ -9,7 +9,6 @@ use rmcp::model::Extensions;
 use crate::services::{CallError, CallErrorKind, Session};
 
 /// What the HTTP front attaches to a request.
-
 pub struct Visit {
     /// The one that its header names, or its client's default.
     pub session: Session,
