@@ -25,6 +25,15 @@ pub fn guest(name: &str) -> PathBuf {
     required(checkout().join(format!("guests/target/wasm32-wasip2/release/{name}.wasm")))
 }
 
+/// A built-in, as `component` names it. With `PADDOCK_FRESH_BUILTINS` set it is the one that
+/// `make guests` built, so that a change to it can be tried without building the host.
+pub fn builtin(name: &str) -> String {
+    match std::env::var_os("PADDOCK_FRESH_BUILTINS") {
+        Some(_) => guest(name).display().to_string(),
+        None => format!("builtin:{name}"),
+    }
+}
+
 /// A script or folder in `tests/node`.
 pub fn node(path: &str) -> PathBuf {
     required(checkout().join("tests/node").join(path))

@@ -1,5 +1,7 @@
 //! Asks about, and tells, the binding that this instance runs in. Nothing here needs a grant.
 
+use std::time::Duration;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +39,11 @@ pub fn config<T: DeserializeOwned>() -> Result<T> {
 /// Who made the current call. The fields are empty where there is no caller.
 pub fn caller() -> Caller {
     serde_json::from_str(&host::caller()).unwrap_or_default()
+}
+
+/// How long this call may still take. It is zero once the caller has given up.
+pub fn time_left() -> Duration {
+    Duration::from_millis(host::time_left())
 }
 
 /// Writes to the host's log under the binding's name, and to a caller that asked for logs.

@@ -4,7 +4,9 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::marker::PhantomData;
 
-use crate::wit::exports::paddock::service::{instructions, prompts, resources, service, stop, web};
+use crate::wit::exports::paddock::service::{
+    instructions, prompts, resources, service, stop, wake, web,
+};
 use crate::wit::paddock::service::types::Error as WitError;
 use crate::{Content, Error, Identity, Method, Output, Service};
 
@@ -79,6 +81,12 @@ impl<S: Service> web::Guest for Exports<S> {
         let crate::web::Response { status, headers, body } =
             with_instance(|service: &mut S| service.web(request)).map_err(Error::into_wit)?;
         Ok(web::Response { status, headers, body, extra: None })
+    }
+}
+
+impl<S: Service> wake::Guest for Exports<S> {
+    fn wake(wake_up: wake::WakeUp) -> Result<(), WitError> {
+        with_instance(|service: &mut S| service.wake(wake_up.into())).map_err(Error::into_wit)
     }
 }
 

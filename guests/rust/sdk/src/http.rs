@@ -134,6 +134,6 @@ pub(crate) fn header<'a>(headers: &'a [(String, String)], name: &str) -> Option<
 }
 
 /// Rounds up, so that a short time does not become none.
-fn whole_milliseconds(duration: Duration) -> u32 {
+pub(crate) fn whole_milliseconds(duration: Duration) -> u32 {
     duration.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(u32::MAX)
 }

@@ -33,14 +33,18 @@ pub mod http;
 mod json;
 pub mod mcp;
 mod output;
+pub mod process;
 mod prompts;
 mod resources;
 mod returns;
 pub mod secret_store;
 pub mod secrets;
 mod service;
+pub mod services;
+pub mod store;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod testing;
+pub mod timers;
 pub mod user;
 pub mod web;
 #[doc(hidden)]
@@ -68,8 +72,8 @@ pub use paddock_sdk_macros::data;
 /// - On a function: `#[method(read_only, destructive, idempotent, open_world, title = "...",
 ///   name = "...", alias = "...")]`.
 /// - Hooks, which are never methods: `initialize`, `instructions`, `stop`, `dynamic_methods`,
-///   `invoke_dynamic`, `resources`, `resource_templates`, `read_resource`, `prompts`, `get_prompt`
-///   and `web`.
+///   `invoke_dynamic`, `resources`, `resource_templates`, `read_resource`, `prompts`, `get_prompt`,
+///   `wake` and `web`.
 pub use paddock_sdk_macros::service;
 pub use prompts::{Messages, Prompt};
 pub use resources::Resource;

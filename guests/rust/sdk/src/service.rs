@@ -1,6 +1,6 @@
 //! The trait between a service's struct and whatever calls it: the host, or a native test.
 
-use crate::{Content, Error, Identity, Method, Output, Result, web};
+use crate::{Content, Error, Identity, Method, Output, Result, timers, web};
 
 /// A service as the contract sees it. [`macro@crate::service`] implements it.
 ///
@@ -53,6 +53,11 @@ pub trait Service: Default + 'static {
     /// Answers a request for the binding's pages.
     fn web(&mut self, _request: web::Request) -> Result<web::Response> {
         Err(Error::not_found("the service has no pages"))
+    }
+
+    /// Runs when a timer fires.
+    fn wake(&mut self, _wake_up: timers::WakeUp) -> Result<()> {
+        Err(Error::not_found("the service has no `wake`"))
     }
 
     /// Runs before an orderly end.

@@ -92,6 +92,18 @@ impl Hooks {
                 });
                 (2..=2, "(&self, name: &str, arguments: YourArguments) -> Result<Messages>")
             }
+            "wake" => {
+                self.offer("wake");
+                self.overrides.push(quote_spanned! {name.span()=>
+                    fn wake(
+                        &mut self,
+                        wake_up: ::paddock_sdk::timers::WakeUp,
+                    ) -> ::paddock_sdk::Result<()> {
+                        Self::#name(self, wake_up)
+                    }
+                });
+                (1..=1, "(&mut self, wake_up: timers::WakeUp) -> Result<()>")
+            }
             "web" => {
                 self.offer("web");
                 self.overrides.push(quote_spanned! {name.span()=>

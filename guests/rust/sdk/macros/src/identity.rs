@@ -10,7 +10,18 @@ use syn::{Error, Ident, ItemImpl, LitStr, Result, Token, Type};
 use crate::hooks::Hooks;
 use crate::syntax::{documentation, flag, key, refuse, text};
 
-const NEED_KINDS: [&str; 7] = ["root", "http", "tcp", "env", "upstream", "secret", "directory"];
+const NEED_KINDS: [&str; 10] = [
+    "root",
+    "http",
+    "tcp",
+    "env",
+    "upstream",
+    "secret",
+    "program",
+    "service",
+    "public",
+    "directory",
+];
 const MAX_NAME_LENGTH: usize = 64;
 
 #[derive(Default)]

@@ -1,5 +1,7 @@
 //! The fake of `binding`.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use super::{FakeHost, WitError, is_plain_name, state};
@@ -15,6 +17,7 @@ struct State {
     name: String,
     config: Value,
     caller: Value,
+    time_left: Duration,
     logs: Vec<(LogLevel, String)>,
     progress: Vec<Progress>,
     events: Vec<(String, Value)>,
@@ -28,6 +31,7 @@ impl Default for State {
             name: "Test".into(),
             config: json!({}),
             caller: json!({}),
+            time_left: Duration::from_secs(60),
             logs: Vec::new(),
             progress: Vec::new(),
             events: Vec::new(),
@@ -54,6 +58,12 @@ impl FakeHost {
     pub fn caller(self, client: &str, session: &str) -> Self {
         let caller = json!({ "client": client, "session": session });
         state::with(|binding: &mut State| binding.caller = caller);
+        self
+    }
+
+    /// Says how long each call has left, which is otherwise a minute. It does not run down.
+    pub fn time_left(self, time_left: Duration) -> Self {
+        state::with(|binding: &mut State| binding.time_left = time_left);
         self
     }
 
@@ -97,6 +107,10 @@ pub fn config() -> String {
 
 pub fn caller() -> String {
     state::with(|binding: &mut State| binding.caller.to_string())
+}
+
+pub fn time_left() -> u64 {
+    state::with(|binding: &mut State| binding.time_left.as_millis() as u64)
 }
 
 pub fn log(level: LogLevel, message: &str) {

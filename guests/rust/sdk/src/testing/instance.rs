@@ -67,6 +67,16 @@ impl<S: Service> Instance<S> {
         self.service.web(request.into())
     }
 
+    /// Fires a timer now, whenever it is due. It is spent if that succeeds, unless it is a cron's.
+    pub fn wake(&mut self, timer: &str) -> Result<()> {
+        super::timers::fire(timer, false, |wake_up| self.service.wake(wake_up))
+    }
+
+    /// The same, as if it had come due while no host was running.
+    pub fn wake_missed(&mut self, timer: &str) -> Result<()> {
+        super::timers::fire(timer, true, |wake_up| self.service.wake(wake_up))
+    }
+
     /// Ends the instance in an orderly way.
     pub fn stop(mut self) {
         self.service.stop();

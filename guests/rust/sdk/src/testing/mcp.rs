@@ -9,7 +9,7 @@ use super::{FakeHost, WitError, denied, state};
 use crate::mcp::ServerInfo;
 use crate::{Content, EmbeddedResource, Error, Method, Output, ResourceBody, Result};
 
-type Answer<T> = Rc<dyn Fn(Value) -> Result<T>>;
+pub(super) type Answer<T> = Rc<dyn Fn(Value) -> Result<T>>;
 
 #[derive(Clone, Default)]
 struct Server {
@@ -73,15 +73,18 @@ pub fn ping(upstream: &str) -> Result<(), WitError> {
 }
 
 pub fn list_tools(upstream: &str) -> Result<Vec<Method>, WitError> {
-    let describe = |name| Method {
+    Ok(server(upstream)?.tools.into_keys().map(describe).collect())
+}
+
+pub(super) fn describe(name: String) -> Method {
+    Method {
         name,
         description: String::new(),
         input_schema: json!({ "type": "object" }).to_string(),
         output_schema: None,
         annotations: None,
         extra: None,
-    };
-    Ok(server(upstream)?.tools.into_keys().map(describe).collect())
+    }
 }
 
 pub fn call_tool(upstream: &str, tool: &str, arguments: &str) -> Result<Output, WitError> {
@@ -124,7 +127,7 @@ fn server(upstream: &str) -> Result<Server, WitError> {
         .ok_or_else(|| denied(&format!("upstream `{upstream}`"), "tool"))
 }
 
-fn run<T>(answer: &Answer<T>, arguments: &str) -> Result<T, WitError> {
+pub(super) fn run<T>(answer: &Answer<T>, arguments: &str) -> Result<T, WitError> {
     match serde_json::from_str(arguments) {
         Ok(object @ Value::Object(_)) => answer(object),
         _ => Err(Error::invalid("the arguments must be a JSON object")),

@@ -8,8 +8,12 @@ pub(crate) mod binding;
 pub(crate) mod directory;
 pub(crate) mod http;
 pub(crate) mod mcp;
+pub(crate) mod process;
 pub(crate) mod secret_store;
 pub(crate) mod secrets;
+pub(crate) mod services;
+pub(crate) mod store;
+pub(crate) mod timers;
 pub(crate) mod user;
 
 mod instance;
@@ -19,6 +23,7 @@ use std::marker::PhantomData;
 
 pub use binding::Progress;
 pub use instance::Instance;
+pub use process::Run;
 pub use user::Question;
 
 use crate::wit::paddock::service::types::Error as WitError;
