@@ -3,7 +3,14 @@
 // What a test did not set in `fake_host` is denied. Nothing is checked against a schema.
 #pragma once
 
-#include "result.h"
+#include "fake_values.h"
+
+// What a fake program does.
+typedef struct {
+    const char *output, *errors; // What it writes to each channel. NULL is nothing.
+    int32_t code;
+    bool goes_on; // It runs until it is signalled.
+} fake_run_t;
 
 static struct {
     const char *name;   // The binding's name and key. NULL is "test".
@@ -11,18 +18,26 @@ static struct {
     const char *secret_name, *secret_value;
     const char *answer;    // The JSON object that answers each question. NULL declines.
     const char *directory; // The JSON array of bindings.
+    const char *program;   // The one that is granted.
+    bool store_is_full;    // Every write to the store fails.
+    uint64_t time_spent;   // How many milliseconds of each call's minute have gone.
+
+    fake_run_t (*run)(paddock_service_process_command_t *); // NULL prints nothing, and succeeds.
 
     // These answer the imports of the same names, and return owned values as the host does.
     bool (*send)(paddock_service_http_request_t *, paddock_service_http_response_t *,
                  call_error_t *);
     bool (*call_tool)(full_string_t *upstream, full_string_t *tool, full_string_t *arguments,
                       call_output_t *, call_error_t *);
+    bool (*call)(full_string_t *method, full_string_t *arguments, call_output_t *, call_error_t *);
+    bool (*methods)(paddock_service_services_list_method_t *, call_error_t *);
 
     // The rest is for the test to read.
     full_string_t log, questions, updated_resources; // A line for each message or URI.
     full_string_t events;                            // A line for each: its name, a space, its data.
     double progress;                                 // What was last reported as done.
     unsigned method_changes;
+    full_string_t input;  // All that was written to processes.
     full_string_t result; // The last call's first text, structured data or error message.
     paddock_service_types_error_kind_t error_kind;
 } fake_host;
@@ -88,6 +103,10 @@ void paddock_service_binding_config(full_string_t *config) {
 }
 
 void paddock_service_binding_caller(full_string_t *caller) { *caller = text_copy("{}"); }
+
+uint64_t paddock_service_binding_time_left(void) {
+    return fake_host.time_spent < 60000 ? 60000 - fake_host.time_spent : 0;
+}
 
 void paddock_service_binding_log(paddock_service_binding_log_level_t level, full_string_t *line) {
     fake_keep_line(&fake_host.log, *line);
@@ -155,6 +174,23 @@ bool paddock_service_mcp_call_tool(full_string_t *upstream, full_string_t *tool,
     return fake_host.call_tool ? fake_host.call_tool(upstream, tool, arguments, output, error)
                                : fake_deny(error, "tools");
 }
+
+bool paddock_service_services_call(full_string_t *method, full_string_t *arguments,
+                                   uint32_t *timeout_ms, call_output_t *output,
+                                   call_error_t *error) {
+    return fake_host.call ? fake_host.call(method, arguments, output, error)
+                          : fake_deny(error, "other services");
+}
+
+bool paddock_service_services_methods(paddock_service_services_list_method_t *methods,
+                                      call_error_t *error) {
+    *methods = (paddock_service_services_list_method_t){0};
+    return !fake_host.methods || fake_host.methods(methods, error);
+}
+
+#include "fake_process.h"
+#include "fake_store.h"
+#include "fake_timers.h"
 
 #define FAKE_DENIES(import, ...) \
     bool paddock_service_##import(__VA_ARGS__, call_error_t *error) { \

@@ -55,6 +55,14 @@ bool exports_paddock_service_prompts_get_prompt(full_string_t *name, full_string
 }
 #endif
 
+#ifndef OFFERS_WAKE
+bool exports_paddock_service_wake_wake(exports_paddock_service_wake_wake_up_t *wake_up,
+                                       call_error_t *error) {
+    exports_paddock_service_wake_wake_up_free(wake_up);
+    return not_offered(error);
+}
+#endif
+
 #ifndef OFFERS_WEB
 bool exports_paddock_service_web_handle(paddock_service_http_request_t *request,
                                         paddock_service_http_response_t *response,

@@ -1,6 +1,19 @@
 """Write a Paddock service as a class with plain, type-annotated functions."""
 
-from . import binding, directory, http, mcp, needs, secret_store, secrets, user
+from . import (
+    binding,
+    directory,
+    http,
+    mcp,
+    needs,
+    process,
+    secret_store,
+    secrets,
+    services,
+    store,
+    timers,
+    user,
+)
 from ._decorators import method, service
 from ._method import Method
 from ._offers import ListedResource, Message, Prompt, ResourceTemplate
@@ -50,8 +63,12 @@ __all__ = [
     "mcp",
     "method",
     "needs",
+    "process",
     "secret_store",
     "secrets",
     "service",
+    "services",
+    "store",
+    "timers",
     "user",
 ]

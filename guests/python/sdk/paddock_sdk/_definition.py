@@ -21,6 +21,7 @@ _HOOKS = {
     "read_resource": ((1,), "read_resource(self, uri)"),
     "prompts": ((0,), "prompts(self)"),
     "get_prompt": ((2,), "get_prompt(self, name, arguments)"),
+    "wake": ((1,), "wake(self, wake_up)"),
     "web": ((1,), "web(self, request)"),
 }
 """For each reserved name, how many parameters it may have, and how it is written."""
@@ -39,6 +40,7 @@ _OFFERS = {
     "stop": "stop",
     "read_resource": "resources",
     "get_prompt": "prompts",
+    "wake": "wake",
     "web": "web",
 }
 """The optional export that each of these hooks implements."""

@@ -12,6 +12,7 @@ from ._logs import log_traceback
 from ._method import Method
 from ._output import Content, Output
 from ._shapes import Shape
+from .timers import WakeUp
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -106,6 +107,12 @@ class Instance:
     def get_prompt(self, name: str, arguments: str) -> str:
         filled = self._look_up("get_prompt", f"prompt `{name}`", name, json.loads(arguments))
         return _offers.filled_prompt(filled)
+
+    @_contained
+    def wake(self, wake_up: WakeUp) -> None:
+        if "wake" not in self._definition.hooks:
+            raise errors.NotFound("the service has no hook `wake`")
+        self.service.wake(wake_up)
 
     @_contained
     def web(self, request: _web.WebRequest) -> http.Response:

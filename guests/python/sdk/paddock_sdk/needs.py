@@ -44,6 +44,21 @@ def secret(name: str, purpose: str, *, optional: bool = False) -> Need:
     return Need("secret", name, purpose, optional)
 
 
+def program(name: str, purpose: str, *, optional: bool = False) -> Need:
+    """A program to run, such as `git`."""
+    return Need("program", name, purpose, optional)
+
+
+def service(method: str, purpose: str, *, optional: bool = False) -> Need:
+    """Another binding's method, as `Binding.Method`."""
+    return Need("service", method, purpose, optional)
+
+
+def public(route: str, purpose: str, *, optional: bool = False) -> Need:
+    """A route of the web module that takes requests with no token, such as `/hooks/`."""
+    return Need("public", route, purpose, optional)
+
+
 def directory(purpose: str, *, optional: bool = False) -> Need:
     """The list of the host's bindings."""
     return Need("directory", "directory", purpose, optional)

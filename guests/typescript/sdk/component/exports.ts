@@ -31,6 +31,7 @@ export interface Exports {
     listPrompts(): Promise<contract.JsonText>;
     getPrompt(name: string, args: contract.JsonText): Promise<contract.JsonText>;
   };
+  wake: { wake(wakeUp: contract.WakeUp): Promise<void> };
   web: { handle(request: contract.Request): Promise<contract.Response> };
 }
 
@@ -61,6 +62,7 @@ export function exportService(Service: ServiceClass, definition: Definition): Ex
       listPrompts: () => fallible(() => dispatcher.list("prompts")),
       getPrompt: (name, args) => fallible(() => dispatcher.getPrompt(name, args)),
     },
+    wake: { wake: (wakeUp) => fallible(() => dispatcher.wake(wakeUp)) },
     // The clone is in this realm, as `adapt` explains.
     web: { handle: (request) => fallible(() => dispatcher.web(structuredClone(request))) },
   };

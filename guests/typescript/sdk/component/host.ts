@@ -4,8 +4,12 @@ import * as binding from "paddock:service/binding@0.1.0";
 import * as directory from "paddock:service/directory@0.1.0";
 import * as http from "paddock:service/http@0.1.0";
 import * as mcp from "paddock:service/mcp@0.1.0";
+import * as process from "paddock:service/process@0.1.0";
 import * as secretStore from "paddock:service/secret-store@0.1.0";
 import * as secrets from "paddock:service/secrets@0.1.0";
+import * as services from "paddock:service/services@0.1.0";
+import * as store from "paddock:service/store@0.1.0";
+import * as timers from "paddock:service/timers@0.1.0";
 import * as user from "paddock:service/user@0.1.0";
 import * as env from "wasi:cli/environment@0.2.12";
 
@@ -22,8 +26,12 @@ export const realHost: Host = {
   files: adapt(files, fileError),
   http: adapt<Host["http"], Failure>(http, fromFailure),
   mcp: adapt<Host["mcp"], Failure>(mcp, fromFailure),
+  process: adapt<Host["process"], Failure>(process, fromFailure),
   secrets: adapt<Host["secrets"], Failure>(secrets, fromFailure),
   secretStore: adapt<Host["secretStore"], Failure>(secretStore, fromFailure),
+  services: adapt<Host["services"], Failure>(services, fromFailure),
+  store: adapt<Host["store"], Failure>(store, fromFailure),
+  timers: adapt<Host["timers"], Failure>(timers, fromFailure),
   user: adapt<Host["user"], Failure>(user, fromFailure),
 };
 

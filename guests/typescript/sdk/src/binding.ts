@@ -18,6 +18,7 @@ export interface Import {
   key(): string;
   config(): JsonText;
   caller(): JsonText;
+  timeLeft(): bigint;
   log(level: LogLevel, message: string): void;
   progress(done: number, total?: number, message?: string): void;
   emit(name: string, data: JsonText): void;
@@ -43,6 +44,11 @@ export function config<T = JsonObject>(): T {
 /** Who made the current call. The fields are empty where there is no caller. */
 export function caller(): Caller {
   return { client: "", session: "", ...JSON.parse(host().binding.caller()) };
+}
+
+/** How many milliseconds this call may still take. It is 0 once the caller has given up. */
+export function timeLeft(): number {
+  return Number(host().binding.timeLeft());
 }
 
 /** Writes to the host's log, under the binding's name. */

@@ -53,6 +53,45 @@ export interface Response {
   body: Uint8Array;
 }
 
+export interface Timer {
+  name: string;
+  payload: JsonText;
+  due: bigint;
+  cron?: { line: string; zone: string };
+}
+
+export interface WakeUp {
+  name: string;
+  payload: JsonText;
+  due: bigint;
+  attempt: number;
+  missed: boolean;
+}
+
+export interface Command {
+  program: string;
+  args: string[];
+  cwd?: string;
+  label: string;
+  keep: boolean;
+  timeoutMs?: bigint;
+}
+
+export interface Status {
+  id: string;
+  label: string;
+  started: bigint;
+  ending?: { tag: "exited" | "signalled" | "timed-out"; val?: number };
+  stdoutBytes: bigint;
+  stderrBytes: bigint;
+}
+
+export interface Chunk {
+  start: bigint;
+  data: Uint8Array;
+  last: boolean;
+}
+
 export interface Failure {
   kind: ErrorKind;
   message: string;

@@ -14,6 +14,7 @@ export type Hook =
   | "readResource"
   | "prompts"
   | "getPrompt"
+  | "wake"
   | "web";
 
 export interface Definition {

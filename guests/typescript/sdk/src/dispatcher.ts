@@ -8,8 +8,10 @@ import { declareForms } from "./forms.ts";
 import { encodeIdentity, type Identity } from "./identity.ts";
 import { toText, type JsonObject } from "./json.ts";
 import { encodeMethod, type Method } from "./method.ts";
+import { toDate } from "./numbers.ts";
 import * as offers from "./offers.ts";
 import { encodeOutput, Output } from "./output.ts";
+import type { WakeUp } from "./timers.ts";
 import { decodeRequest, encodeResponse } from "./web.ts";
 
 export type ServiceClass<S extends object = object> = new () => S;
@@ -28,6 +30,7 @@ interface Hooks {
   readResource?(uri: string): Found<offers.ResourceContents>;
   prompts?(): unknown;
   getPrompt?(name: string, args: JsonObject): Found<offers.FilledPrompt>;
+  wake?(wakeUp: WakeUp): unknown;
   web?(request: Request): Found<Response>;
 }
 
@@ -92,6 +95,11 @@ export class Dispatcher<S extends object = object> {
   async getPrompt(name: string, json: contract.JsonText): Promise<contract.JsonText> {
     const filled = await this.#having("getPrompt")?.getPrompt(name, JSON.parse(json));
     return offers.encodePrompt(filled ?? missing(`prompt \`${name}\``));
+  }
+
+  async wake({ name, payload, due, attempt, missed }: contract.WakeUp): Promise<void> {
+    const service = this.#having("wake") ?? missing("hook `wake`");
+    await service.wake({ name, payload: JSON.parse(payload), due: toDate(due), attempt, missed });
   }
 
   async web(request: contract.Request): Promise<contract.Response> {

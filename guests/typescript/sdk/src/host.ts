@@ -6,8 +6,12 @@ import type * as env from "./env.ts";
 import type * as files from "./files.ts";
 import type * as http from "./http.ts";
 import type * as mcp from "./mcp.ts";
+import type * as process from "./process.ts";
 import type * as secretStore from "./secret-store.ts";
 import type * as secrets from "./secrets.ts";
+import type * as services from "./services.ts";
+import type * as store from "./store.ts";
+import type * as timers from "./timers.ts";
 import type * as user from "./user.ts";
 
 /** A function here fails by throwing a `ServiceError`. */
@@ -18,8 +22,12 @@ export interface Host {
   files: files.Import;
   http: http.Import;
   mcp: mcp.Import;
+  process: process.Import;
   secrets: secrets.Import;
   secretStore: secretStore.Import;
+  services: services.Import;
+  store: store.Import;
+  timers: timers.Import;
   user: user.Import;
 }
 

@@ -19,9 +19,22 @@ export interface Identity {
   needs?: readonly Need[];
 }
 
+const NEED_KINDS = [
+  "root",
+  "http",
+  "tcp",
+  "env",
+  "upstream",
+  "secret",
+  "program",
+  "service",
+  "public",
+  "directory",
+] as const;
+
 /** Something that the service expects to be granted. It informs the operator and grants nothing. */
 export interface Need {
-  kind: "root" | "http" | "tcp" | "env" | "upstream" | "secret" | "directory";
+  kind: (typeof NEED_KINDS)[number];
   /** Every kind but `directory` has one. */
   name?: string;
   purpose: string;
@@ -56,7 +69,7 @@ const IDENTITY: Record<keyof Identity, Rule> = {
 };
 
 const NEED: Record<keyof Need, Rule> = {
-  kind: oneOf("root", "http", "tcp", "env", "upstream", "secret", "directory"),
+  kind: oneOf(...NEED_KINDS),
   name: TEXT,
   purpose: TEXT,
   write: FLAG,
@@ -69,6 +82,7 @@ const OFFERS: Partial<Record<Hook, string>> = {
   stop: "stop",
   readResource: "resources",
   getPrompt: "prompts",
+  wake: "wake",
   web: "web",
 };
 

@@ -6,8 +6,12 @@ export * as env from "./env.ts";
 export * as files from "./files.ts";
 export * as http from "./http.ts";
 export * as mcp from "./mcp.ts";
+export * as process from "./process.ts";
 export * as secretStore from "./secret-store.ts";
 export * as secrets from "./secrets.ts";
+export * as services from "./services.ts";
+export * as store from "./store.ts";
+export * as timers from "./timers.ts";
 export * as user from "./user.ts";
 
 export { ServiceError, type ErrorKind } from "./error.ts";

@@ -59,6 +59,13 @@ export function toText(text: unknown, what: string): string {
   return text;
 }
 
+/** Bytes as they are, and text as UTF-8. */
+export function toBytes(data: unknown, what: string): Uint8Array {
+  if (data instanceof Uint8Array) return data;
+  if (typeof data === "string") return new TextEncoder().encode(toText(data, what));
+  throw new TypeError(`${what} must be a string or a Uint8Array`);
+}
+
 function notUnicode(): TypeError {
   return new TypeError(
     "text holds a lone surrogate, which is not Unicode; was a string cut inside a character? " +

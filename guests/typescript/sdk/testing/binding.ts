@@ -16,6 +16,8 @@ export interface BindingSetup {
   key?: string;
   config?: object;
   caller?: Partial<Caller>;
+  /** How long each call has left. The default is a minute, and it does not run down. */
+  timeLeftMs?: number;
 }
 
 export interface LogLine {
@@ -50,6 +52,10 @@ export class FakeBinding implements Import {
 
   caller(): string {
     return toJson(this.#setup.caller ?? {});
+  }
+
+  timeLeft(): bigint {
+    return BigInt(this.#setup.timeLeftMs ?? 60_000);
   }
 
   log(level: LogLine["level"], message: string): void {

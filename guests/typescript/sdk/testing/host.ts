@@ -11,8 +11,12 @@ import { FakeEnv, type EnvSetup } from "./env.ts";
 import { FakeFiles, type FilesSetup } from "./files.ts";
 import { FakeHttp, type HttpSetup } from "./http.ts";
 import { FakeMcp, type McpSetup } from "./mcp.ts";
+import { FakeProcess, type ProcessSetup } from "./process.ts";
 import { FakeSecrets, FakeSecretStore, type SecretsSetup } from "./secrets.ts";
 import { RunningService } from "./service.ts";
+import { FakeServices, type ServicesSetup } from "./services.ts";
+import { FakeStore, type StoreSetup } from "./store.ts";
+import { FakeTimers } from "./timers.ts";
 import { FakeUser, type UserSetup } from "./user.ts";
 
 export type Setup = BindingSetup &
@@ -21,7 +25,10 @@ export type Setup = BindingSetup &
   FilesSetup &
   HttpSetup &
   McpSetup &
+  ProcessSetup &
   SecretsSetup &
+  ServicesSetup &
+  StoreSetup &
   UserSetup;
 
 export class FakeHost implements Host {
@@ -31,8 +38,12 @@ export class FakeHost implements Host {
   readonly files: FakeFiles;
   readonly http: FakeHttp;
   readonly mcp: FakeMcp;
+  readonly process: FakeProcess;
   readonly secrets: FakeSecrets;
   readonly secretStore: FakeSecretStore;
+  readonly services: FakeServices;
+  readonly store: FakeStore;
+  readonly timers = new FakeTimers();
   readonly user: FakeUser;
 
   /** From here on, the SDK's functions and the global `fetch` reach this host. */
@@ -43,8 +54,11 @@ export class FakeHost implements Host {
     this.files = new FakeFiles(setup);
     this.http = new FakeHttp(setup);
     this.mcp = new FakeMcp(setup);
+    this.process = new FakeProcess(setup);
     this.secrets = new FakeSecrets(setup);
     this.secretStore = new FakeSecretStore(setup);
+    this.services = new FakeServices(setup);
+    this.store = new FakeStore(setup);
     this.user = new FakeUser(setup);
     this.#connect();
   }
@@ -54,7 +68,7 @@ export class FakeHost implements Host {
     Service: ServiceClass<S>,
     definition: Definition = projectDefinition(),
   ): Promise<RunningService<S>> {
-    return RunningService.start(new Dispatcher(Service, definition), (run) => {
+    return RunningService.start(new Dispatcher(Service, definition), this.timers, (run) => {
       this.#connect();
       return this.binding.capturingConsole(run);
     });

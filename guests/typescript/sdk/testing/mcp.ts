@@ -7,9 +7,11 @@ import type { Import } from "../src/mcp.ts";
 import { encodeMethod } from "../src/method.ts";
 import { encodeContent, encodeOutput, Output } from "../src/output.ts";
 
+/** It returns text, data or an `Output`, or throws. It is not `async`: host calls block. */
+export type FakeTool = (args: JsonObject) => unknown;
+
 export interface FakeUpstream {
-  /** A tool returns text, data or an `Output`, or throws. It is not `async`: host calls block. */
-  tools?: Record<string, (args: JsonObject) => unknown>;
+  tools?: Record<string, FakeTool>;
   /** The contents at each URI. */
   resources?: Record<string, string | Uint8Array>;
   /** A prompt returns the text of its one message. */
@@ -55,9 +57,7 @@ export class FakeMcp implements Import {
   }
 
   listTools(upstream: string): contract.Method[] {
-    return Object.keys(this.#named(upstream).tools ?? {}).map((name) =>
-      encodeMethod({ name, description: "", inputSchema: { type: "object" } }),
-    );
+    return Object.keys(this.#named(upstream).tools ?? {}).map(describe);
   }
 
   callTool(upstream: string, tool: string, json: string): contract.Output {
@@ -65,13 +65,7 @@ export class FakeMcp implements Import {
     if (!run) throw ServiceError.denied(`the fake upstream ${upstream} has no tool ${tool}`);
     const args: JsonObject = JSON.parse(json);
     this.calls.push({ upstream, tool, args });
-    try {
-      const returned = run(args);
-      if (returned instanceof Promise) throw new Error(`the fake tool ${tool} cannot be async`);
-      return encodeOutput(Output.from(returned));
-    } catch (thrown) {
-      throw fromFailure(toFailure(thrown));
-    }
+    return answer(tool, run, args);
   }
 
   listResources(upstream: string): string {
@@ -105,6 +99,20 @@ export class FakeMcp implements Import {
     const upstream = find(this.#upstreams, name);
     if (!upstream) throw ServiceError.denied(`${name} is not among the fake host's \`upstreams\``);
     return upstream;
+  }
+}
+
+export function describe(name: string): contract.Method {
+  return encodeMethod({ name, description: "", inputSchema: { type: "object" } });
+}
+
+export function answer(tool: string, run: FakeTool, args: JsonObject): contract.Output {
+  try {
+    const returned = run(args);
+    if (returned instanceof Promise) throw new Error(`the fake tool ${tool} cannot be async`);
+    return encodeOutput(Output.from(returned));
+  } catch (thrown) {
+    throw fromFailure(toFailure(thrown));
   }
 }
 

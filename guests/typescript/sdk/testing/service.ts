@@ -8,24 +8,28 @@ import { decodeMethod, type Method } from "../src/method.ts";
 import type { ListedResource, Prompt, ResourceTemplate } from "../src/offers.ts";
 import { decodeContent, decodeOutput, type Content, type Output } from "../src/output.ts";
 import { check } from "./schemas.ts";
+import type { FakeTimers } from "./timers.ts";
 
 type Enter = <T>(run: () => Promise<T>) => Promise<T>;
 
 /** An initialized instance. Each function rejects with the `ServiceError` that the host would get. */
 export class RunningService<S extends object> {
   readonly #dispatcher: Dispatcher<S>;
+  readonly #timers: FakeTimers;
   readonly #enter: Enter;
 
-  private constructor(dispatcher: Dispatcher<S>, enter: Enter) {
+  private constructor(dispatcher: Dispatcher<S>, timers: FakeTimers, enter: Enter) {
     this.#dispatcher = dispatcher;
+    this.#timers = timers;
     this.#enter = enter;
   }
 
   static async start<S extends object>(
     dispatcher: Dispatcher<S>,
+    timers: FakeTimers,
     enter: Enter,
   ): Promise<RunningService<S>> {
-    const service = new RunningService(dispatcher, enter);
+    const service = new RunningService(dispatcher, timers, enter);
     await service.#run(() => {
       const schema = fromOptionalJson<JsonObject>(dispatcher.identity.configSchema);
       check(schema, binding.config(), "config", "invalid");
@@ -91,6 +95,11 @@ export class RunningService<S extends object> {
     const request = { method: sent.method, url, headers: [...sent.headers], body: bytes };
     const { status, headers, body } = await this.#run(() => this.#dispatcher.web(request));
     return new Response(body.length > 0 ? body : null, { status, headers });
+  }
+
+  /** Fires a timer now, whenever it is due. It is spent if that succeeds, unless it is a cron's. */
+  wake(timer: string, { missed = false } = {}): Promise<void> {
+    return this.#run(() => this.#timers.fire(timer, missed, (it) => this.#dispatcher.wake(it)));
   }
 
   stop(): Promise<void> {

@@ -70,7 +70,7 @@ function entryModule(sdk: string, main: string, definition: Definition): string 
     `import { exportService } from ${quote(join(sdk, "component/exports.ts"))};`,
     `import Service from ${quote(main)};`,
     `const definition = JSON.parse(${quote(quote(definition))});`,
-    "export const { service, instructions, stop, resources, prompts, web } =",
+    "export const { service, instructions, stop, resources, prompts, wake, web } =",
     "  exportService(Service, definition);",
   ].join("\n");
 }

@@ -25,6 +25,7 @@ const HOOKS: Record<Hook, string[]> = {
   readResource: ["uri"],
   prompts: [],
   getPrompt: ["name", "args"],
+  wake: ["wakeUp"],
   web: ["request"],
 };
 

@@ -5,12 +5,13 @@ from typing import Any
 
 from componentize_py_types import Err
 from wit_world import exports
+from wit_world.exports import wake as wit_wake
 from wit_world.imports import http as wit_http
 from wit_world.imports import types as wit
 
 from .. import _json, binding, errors
 from .._web import WebRequest
-from . import snapshot, wire
+from . import lifting, snapshot, wire
 
 _frozen = snapshot.take()
 _instance = _frozen.instance
@@ -92,6 +93,11 @@ class Prompts(exports.Prompts):
 
     def get_prompt(self, name: str, arguments: str) -> str:
         return str(_answer(str, _instance.get_prompt, name, arguments))
+
+
+class Wake(exports.Wake):
+    def wake(self, wake_up: wit_wake.WakeUp) -> None:
+        _answer(_nothing, lambda: _instance.wake(lifting.lift(wake_up)))
 
 
 class Web(exports.Web):

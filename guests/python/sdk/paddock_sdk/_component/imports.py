@@ -11,7 +11,7 @@ import wit_world.imports
 from componentize_py_types import Err
 
 from .._json import Mismatch, at
-from . import wire
+from . import lifting, wire
 
 
 def real_host() -> SimpleNamespace:
@@ -45,7 +45,7 @@ def _wrapped(name: str, function: Callable[..., object]) -> Callable[..., Any]:
         try:
             returned = function(*lowered)
         except Err as failure:
-            raise wire.lift_error(failure.value) from None
-        return wire.lift(returned)
+            raise lifting.lift_error(failure.value) from None
+        return lifting.lift(returned)
 
     return call

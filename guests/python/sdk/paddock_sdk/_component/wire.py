@@ -1,23 +1,22 @@
-"""Converts between the SDK's values and the generated bindings' own.
+"""Converts the SDK's values to the generated bindings' own.
 
 The bindings trap on a value of the wrong type, so everything that goes to them is checked here.
 """
 
 import dataclasses
 import functools
-import json
 from collections.abc import Callable
 from enum import Enum
 from typing import Any, get_args, get_origin, get_type_hints
 
+from wit_world.imports import timers as wit_timers
 from wit_world.imports import types as wit
-from wit_world.imports import user as wit_user
 
 from .. import _json, errors
 from .._json import Mismatch, at
 from .._method import Method
 from .._output import Audio, Block, Content, Image, Output, Resource, Text
-from ..user import Answer
+from ..timers import Schedule
 
 Lowerer = Callable[[Any], Any]
 
@@ -41,7 +40,7 @@ def lowerer(hint: Any) -> Lowerer:
         items = [lowerer(part) for part in parts]
         return lambda value: tuple(item(each) for item, each in zip(items, value, strict=True))
     if issubclass(hint, Enum):
-        return functools.partial(_case, {_case_name(case): case for case in hint})
+        return functools.partial(_case, {case_name(case): case for case in hint})
     if dataclasses.is_dataclass(hint):
         return _record(hint)
     return functools.partial(_checked, hint)
@@ -73,7 +72,7 @@ def _number(value: object) -> Any:
     return float(value) if isinstance(value, int) else _checked(float, value)
 
 
-def _case_name(case: Enum) -> str:
+def case_name(case: Enum) -> str:
     return case.name.lower().replace("_", "-")
 
 
@@ -128,6 +127,13 @@ def _method(method: Method) -> wit.Method:
     )
 
 
+def _schedule(schedule: Schedule) -> wit_timers.Schedule:
+    if schedule[0] == "cron":
+        return wit_timers.Schedule_Cron(lowerer(wit_timers.Cron)(schedule[1]))
+    case = wit_timers.Schedule_After if schedule[0] == "after" else wit_timers.Schedule_At
+    return case(schedule[1])
+
+
 _OWN_TYPES: dict[object, Lowerer] = {
     str: _text,
     bytes: _bytes,
@@ -135,6 +141,7 @@ _OWN_TYPES: dict[object, Lowerer] = {
     wit.Content: _content,
     wit.Output: _output,
     wit.Method: _method,
+    wit_timers.Schedule: _schedule,
 }
 
 
@@ -147,45 +154,3 @@ def lower_error(error: errors.Error) -> wit.Error:
         message += f" ({errors.from_exception(problem).message})"
     kind = error.kind if error.kind in errors.BY_KIND else "failed"
     return wit.Error(lowerer(wit.ErrorKind)(kind), _json.printable(message), details)
-
-
-def lift_error(error: wit.Error) -> errors.Error:
-    return errors.BY_KIND[_case_name(error.kind)](error.message, details=_parsed(error.details))
-
-
-def lift(value: object) -> Any:
-    """A record that the SDK has no type for stays as it is."""
-    match value:
-        case list():
-            return [lift(item) for item in value]
-        case Enum():
-            return _case_name(value)
-        case wit.Content_Text(text):
-            return Text(text)
-        case wit.Content_Image(media):
-            return Image(media.mime_type, media.data)
-        case wit.Content_Audio(media):
-            return Audio(media.mime_type, media.data)
-        case wit.Content_Resource(resource):
-            return Resource(resource.uri, resource.body.value, resource.mime_type)
-        case wit.Content_Block(block):
-            return Block(json.loads(block))
-        case wit.Output(content, structured):
-            output = Output(*lift(content))
-            output.structured_json = structured
-            return output
-        case wit.Method(name, description, input_schema, output_schema, annotations, extra):
-            schemas = json.loads(input_schema), _parsed(output_schema)
-            title = (_parsed(extra) or {}).get("title")
-            return Method(name, description, *schemas, _parsed(annotations) or {}, title)
-        case wit_user.Answer_Accepted(form):
-            return Answer("accepted", form)
-        case wit_user.Answer_Declined():
-            return Answer("declined")
-        case wit_user.Answer_Dismissed():
-            return Answer("dismissed")
-    return value
-
-
-def _parsed(text: str | None) -> Any:
-    return None if text is None else json.loads(text)

@@ -13,11 +13,12 @@ _LARGEST_EVENT = 64 * 1024
 
 
 class FakeBinding(binding.Interface):
-    """A test may set `client` and `session`, and read what the service has told the host."""
+    """A test may set `client`, `session` and `seconds_left`, and read what the host was told."""
 
     def __init__(self, name: str, config: Mapping[str, object]) -> None:
         self.client = "test"
         self.session = "test"
+        self.seconds_left = 60.0
         self.logs: list[tuple[str, str]] = []
         self.reports: list[tuple[float, float | None, str | None]] = []
         self.events: list[tuple[str, Any]] = []
@@ -37,6 +38,9 @@ class FakeBinding(binding.Interface):
 
     def caller(self) -> str:
         return _json.dumps(binding.Caller(self.client, self.session), "the caller")
+
+    def time_left(self) -> int:
+        return round(self.seconds_left * 1000)
 
     def log(self, level: binding.LogLevel, message: str) -> None:
         levels = get_args(binding.LogLevel)

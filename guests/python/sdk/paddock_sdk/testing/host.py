@@ -19,8 +19,12 @@ from .binding import FakeBinding
 from .directory import FakeDirectory
 from .http import FakeHttp
 from .mcp import FakeMcp
+from .process import FakeProcess
 from .schemas import validate
 from .secrets import FakeSecrets, FakeSecretStore
+from .services import FakeServices
+from .store import FakeStore
+from .timers import FakeTimers
 from .user import FakeUser
 
 S = TypeVar("S")
@@ -40,8 +44,12 @@ class FakeHost(Generic[S]):
         self.directory = FakeDirectory()
         self.http = FakeHttp()
         self.mcp = FakeMcp()
+        self.process = FakeProcess()
         self.secrets = FakeSecrets()
         self.secret_store = FakeSecretStore()
+        self.services = FakeServices()
+        self.store = FakeStore()
+        self.timers = FakeTimers()
         self.user = FakeUser()
         self._definition = Definition(service)
         self._instance: Instance | None = None
@@ -120,6 +128,11 @@ class FakeHost(Generic[S]):
         content = body.encode() if isinstance(body, str) else body
         with self._connected():
             return self._started().web(WebRequest(method.upper(), url, sent, content))
+
+    def wake(self, timer: str, *, missed: bool = False) -> None:
+        """Fires a timer now, whenever it is due. Success spends it, unless it is a cron's."""
+        with self._connected():
+            self.timers.fire(timer, missed, self._started().wake)
 
     def stop(self) -> None:
         """Ends the instance in order. The next call gets a new one."""

@@ -77,11 +77,7 @@ class FakeMcp(mcp.Interface):
             raise Denied(f"the tool `{tool}` is not granted; use `host.mcp.upstream(...).tool`")
         granted.calls.append((tool, json.loads(arguments)))
         _, result = granted.tools[tool]
-        if callable(result):
-            result = result(**json.loads(arguments))
-        if isinstance(result, Error):
-            raise result
-        return _returns.by_value(result)
+        return answer(result, arguments)
 
     def list_resources(self, upstream: str) -> str:
         return json.dumps([{"uri": uri, "name": uri} for uri in self._granted(upstream).resources])
@@ -104,6 +100,15 @@ class FakeMcp(mcp.Interface):
         if upstream not in self._upstreams:
             raise Denied(f"the upstream `{upstream}` is not granted; use `host.mcp.upstream`")
         return self._upstreams[upstream]
+
+
+def answer(result: object, arguments: str) -> Output:
+    """What a call gets from the `result` that a test gave."""
+    if callable(result):
+        result = result(**json.loads(arguments))
+    if isinstance(result, Error):
+        raise result
+    return _returns.by_value(result)
 
 
 def _find(items: Mapping[str, T], name: str, kind: str) -> T:
