@@ -20,12 +20,15 @@ import { tag } from "./widgets.js";
 
 /** @typedef {{ title: string, icon: IconName, summary: string, tone?: Tone, grants: Grant[] }} Kind */
 
+const SHOWN_ONLY_IF_GRANTED = ["Public routes", "Host"];
+
 /**
  * @param {Grants} grants
  * @returns {Kind[]}
  */
 function kinds(grants) {
-  const { fs, http, tcp, mcp, secrets, secret_store, env, directory, interfaces, ...rest } = grants;
+  const { fs, http, tcp, mcp, secrets, secret_store, env, ...more } = grants;
+  const { process, services, public: routes, directory, interfaces, ...rest } = more;
   const isUnconfined = mcp.some((it) => it.confined === false);
   const secretsTag = secrets.length > 0 ? counted(secrets.length, "secret") : "secret store";
   /** @type {Grant[]} */
@@ -63,6 +66,20 @@ function kinds(grants) {
       summary: counted(mcp.length, "upstream") + (isUnconfined ? ", unconfined" : ""),
       tone: isUnconfined ? "bad" : mcp.some((it) => it.cautions.length > 0) ? "warn" : "plain",
       grants: mcp.map(upstream),
+    },
+    { title: "Programs", icon: "programs", ...programs(process) },
+    {
+      title: "Services",
+      icon: "services",
+      summary: `calls ${counted(new Set(services.map((it) => it.split(".")[0])).size, "binding")}`,
+      grants: services.map((what) => ({ what })),
+    },
+    {
+      title: "Public routes",
+      icon: "page",
+      summary: counted(routes.length, "public route"),
+      tone: "warn",
+      grants: routes.map((what) => ({ what, mark: ["warn", "no token needed"] })),
     },
     {
       title: "Secrets",
@@ -139,6 +156,28 @@ function upstream({ name, target, tools, confined, read, cautions }) {
 }
 
 /**
+ * The programs share one boundary, so they are one grant.
+ * @param {Grants["process"]} process
+ * @returns {Omit<Kind, "title" | "icon">}
+ */
+function programs(process) {
+  if (process === null || process.programs.length === 0) return { summary: "", grants: [] };
+  const { programs, confined, read, cautions } = process;
+  return {
+    summary: counted(programs.length, "program") + (confined ? "" : ", unconfined"),
+    tone: !confined ? "bad" : cautions.length > 0 ? "warn" : "plain",
+    grants: [
+      {
+        what: programs.join(", "),
+        mark: confined ? ["good", "confined"] : ["bad", "unconfined"],
+        notes: [read.length > 0 && `Also reads ${read.join(", ")}`],
+        cautions,
+      },
+    ],
+  };
+}
+
+/**
  * @param {Grants["secrets"][number]} secret
  * @returns {Grant}
  */
@@ -170,12 +209,12 @@ export function boundaryTags(grants) {
 export function boundaryInFull(grants) {
   const all = kinds(grants);
   if (all.every((kind) => kind.grants.length === 0)) {
-    const rest = "It has no files, network, upstreams, secrets or environment.";
+    const rest = "It has no files, network, upstreams, programs, services, secrets or environment.";
     const text = html("p", {}, html("strong", {}, "Nothing granted. "), rest);
     return html("div", "sealed", icon("shield"), text);
   }
   const rows = all
-    .filter((kind) => kind.grants.length > 0 || kind.title !== "Host")
+    .filter((kind) => kind.grants.length > 0 || !SHOWN_ONLY_IF_GRANTED.includes(kind.title))
     .map((kind) => {
       const granted =
         kind.grants.length > 0 ? kind.grants.map(grantInFull) : [html("dd", "none", "None")];

@@ -47,6 +47,9 @@
  * @property {string[]} tcp
  * @property {Upstream[]} mcp
  * @property {{ name: string, source: string, send_to: string[], reveal: boolean }[]} secrets
+ * @property {{ programs: string[], confined: boolean, read: string[], cautions: string[] } | null} process
+ * @property {string[]} services
+ * @property {string[]} public
  * @property {boolean} secret_store
  * @property {boolean} directory
  * @property {string[]} interfaces

@@ -71,6 +71,33 @@ test("a binding's view has its whole boundary and its sessions", async (t) => {
   await shows(page.locator("main"), "There is no such binding");
 });
 
+test("programs, other services and public routes are part of a boundary", async (t) => {
+  const config = `
+[bindings.Loose]
+${guest("probe")}
+process = { programs = ["sh"], confine = false }
+
+[bindings.Busy]
+${guest("talker")}
+process = { programs = ["sh", "cat"], read = ["./shelf"], network = true }
+services = ["Loose.ToCount", "Loose.Reset"]
+public = ["/peer/"]
+`;
+  const own = await startHost(config, { files: { "shelf/a.md": "" } });
+  const page = await openConsole(t, own);
+  await shows(bindingRow(page, "Loose"), "1 program, unconfined");
+  await shows(bindingRow(page, "Busy"), "2 programs", "calls 1 binding", "1 public route");
+
+  await page.goto(`${own.origin}/#/bindings/Busy`);
+  await shows(
+    card(page, "Boundary"),
+    /sh, cat\s+confined\s+Also reads .*shelf/,
+    /Caution: .*network/,
+    /Loose.ToCount\s+Loose.Reset/,
+    /\/peer\/\s+no token needed/,
+  );
+});
+
 test("stop, start and restart reach the binding", async (t) => {
   const page = await openConsole(t, host, { route: "#/bindings/Sealed" });
   const count = () => host.call("Sealed.ToCount");
