@@ -10,7 +10,7 @@ on-release = cargo build --release --locked && PADDOCK_BIN=$(abspath $(TARGET))/
 # Rust's is in the guests' workspace.
 in-each-sdk = for sdk in c python typescript; do $(MAKE) -C guests/$$sdk $(1) || exit; done
 
-.PHONY: demo test test-full guides conformance lint bench soak crowd fuzz builtins guests host samplers wasm-target
+.PHONY: demo test test-full guides conformance lint bench soak crowd crash fuzz builtins guests host samplers wasm-target
 
 demo: demo/node_modules ## An MCP client makes an allowed call, a bridged one and a denied one
 	cargo build --locked
@@ -27,7 +27,7 @@ test: lint guests samplers tests/node/node_modules tests/python/.venv ## Lints a
 test-full: test guides conformance ## The same, and the slow checks
 	PADDOCK_BIN=$(abspath $(TARGET))/debug/paddock $(MAKE) -C guests/python test-component
 	scripts/check-install
-	$(MAKE) soak crowd
+	$(MAKE) soak crowd crash
 	scripts/fuzz 10
 
 guides: host wasm-target ## Run the commands and code in the guides, each in an empty folder
@@ -60,6 +60,9 @@ soak: guests tests/node/node_modules ## 100,000 mixed calls, with traps, timeout
 
 crowd: guests ## 200 HTTP clients through 50 reloads, and then overload
 	$(call on-release,crowd)
+
+crash: guests ## 200 rounds of kill -9 under concurrent writes and timers
+	$(call on-release,crash)
 
 fuzz: ## Three minutes on each of the host's own parsers
 	scripts/fuzz 180

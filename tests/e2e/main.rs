@@ -10,6 +10,7 @@ mod frozen;
 mod hosting;
 mod import;
 mod inspect;
+mod lasting;
 mod plain;
 mod plain_shapes;
 mod registry;

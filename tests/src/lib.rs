@@ -6,6 +6,7 @@
 mod caller;
 mod certificate;
 mod client;
+mod crash;
 mod crowd;
 mod desk;
 mod dice;
@@ -34,6 +35,7 @@ mod way;
 pub use caller::Caller;
 pub use certificate::Certificate;
 pub use client::{Channel, Client, MODERN, OLD};
+pub use crash::{Survived, crash};
 pub use crowd::{Tally, crowd, overload};
 pub use desk::Desk;
 pub use dice::Dice;

@@ -1,0 +1,66 @@
+//! The database on a disk that is full, and in files of other versions.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use super::*;
+
+/// Where SQLite's header has `user_version`.
+const VERSION: std::ops::Range<usize> = 60..64;
+
+#[test]
+fn a_disk_that_takes_no_more_fails_the_write_and_leaves_the_data_whole() {
+    let project = project(&keeper("A", ""));
+    project.put("A", "horse", "bay");
+    // A limit on the size of files stands in for a full disk, which takes privileges to make.
+    let mut command = project.program("sh");
+    command.args(["-c", r#"trap '' XFSZ; ulimit -f 2048; exec "$@""#, "sh"]).arg(paths::binary());
+    command.args(project.http_command().get_args()).env("PADDOCK_TOKEN", HttpHost::TOKEN);
+    let host = HttpHost::spawn(&mut command).ready();
+
+    let fill = json!({ "prefix": "a", "count": 40, "bytes": 100_000 });
+    assert_has!(refusal(&host, "A.ToFill", fill.clone(), "unavailable"), "disk");
+    assert_eq!(host.entries("A"), json!({ "horse": "bay" }));
+    host.put("A", "pony", "dun");
+    drop(host);
+    assert_eq!(project.entries("A"), json!({ "horse": "bay", "pony": "dun" }));
+    project.answer("A.ToFill", fill);
+}
+
+#[test]
+fn a_database_of_a_later_version_is_refused_and_left_as_it_is() {
+    let project = project(&keeper("A", ""));
+    project.put("A", "horse", "bay");
+    let path = database(&project, "a");
+    let mut bytes = fs::read(&path).unwrap();
+    assert_eq!(bytes[VERSION], 1u32.to_be_bytes());
+    bytes[VERSION].copy_from_slice(&2u32.to_be_bytes());
+    fs::write(&path, &bytes).unwrap();
+
+    let changes = json!({ "changes": [["horse", "grey"]] });
+    assert_has!(project.call("A.ToCommit", changes).failure(), "newer");
+    assert_has!(project.run(&["data", "export", "A"]).failure(), "newer");
+    assert_eq!(fs::read(&path).unwrap(), bytes);
+}
+
+#[test]
+fn a_damaged_database_is_left_as_it_is_and_fails_only_its_own_binding() {
+    let project = project(&(keeper("A", "") + &keeper("B", "")));
+    project.put("A", "horse", "bay");
+    let (path, damage) = (database(&project, "a"), "not a database\n".repeat(1000));
+    fs::write(&path, &damage).unwrap();
+
+    let host = project.serve_http();
+    refusal(&host, "A.ToGet", json!({ "key": "horse" }), "unavailable");
+    host.put("B", "horse", "grey");
+    host.close();
+    assert_eq!(fs::read_to_string(&path).unwrap(), damage);
+}
+
+#[test]
+fn only_its_owner_reaches_the_database() {
+    let project = project(&keeper("A", ""));
+    project.put("A", "horse", "bay");
+    let folder = database(&project, "a").parent().unwrap().metadata().unwrap();
+    assert_eq!(folder.permissions().mode() & 0o077, 0);
+}
