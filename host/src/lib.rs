@@ -52,6 +52,7 @@ mod os;
 mod registry;
 mod sandbox;
 mod services;
+mod storage;
 mod task;
 mod text;
 mod watch;
@@ -65,7 +66,8 @@ pub mod fuzz;
 pub mod cli;
 
 pub use capabilities::{
-    Denial, GrantSummary, Root, SecretError, SecretStore, SecretSummary, UpstreamSummary,
+    Denial, GrantSummary, ProcessSummary, Root, SecretError, SecretStore, SecretSummary,
+    UpstreamSummary,
 };
 pub use config::{ConfigError, Problem};
 #[cfg(feature = "http")]

@@ -1,10 +1,18 @@
 //! Ways of running async work that the layers above have in common.
 
+use std::cell::Cell;
 use std::pin::Pin;
 use std::sync::OnceLock;
 
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared};
+
+thread_local! {
+    /// Whether the thread runs one guest and nothing else.
+    pub static IS_OWN_THREAD: Cell<bool> = const { Cell::new(false) };
+    /// Whether the guest that is being polled should move to such a thread when it next waits.
+    pub static WANTS_OWN_THREAD: Cell<bool> = const { Cell::new(false) };
+}
 
 /// Runs slow synchronous work off the thread that answers clients.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {

@@ -68,6 +68,19 @@ pub(crate) fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("the host's own types have text keys")
 }
 
+/// The same JSON, with nothing in it that could drive a terminal. serde escapes only C0 controls.
+#[cfg(feature = "cli")]
+pub(crate) fn terminal_safe(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len());
+    for c in json.chars() {
+        match c {
+            '\u{7f}'..='\u{9f}' => safe += &format!("\\u{:04x}", c as u32),
+            _ => safe.push(c),
+        }
+    }
+    safe
+}
+
 /// A number that differs when the value does, for noticing a change.
 pub(crate) fn mark(value: &impl Serialize) -> u64 {
     use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};

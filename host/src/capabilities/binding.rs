@@ -66,6 +66,10 @@ impl Host for Import {
         self.call.caller().map_or_else(|| "{}".into(), |caller| text::json(&caller))
     }
 
+    fn time_left(&mut self) -> u64 {
+        self.call.time_left().as_millis() as u64
+    }
+
     fn log(&mut self, level: LogLevel, message: String) {
         let level = match level {
             LogLevel::Debug => log::Level::Debug,

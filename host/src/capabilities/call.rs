@@ -6,12 +6,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::Mutex;
 use serde::Serialize;
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::log::Log;
 use super::narrowing::Held;
-
-use super::{Line, Tenant};
+use super::services::Link;
+use super::{Line, MethodGrants, Tenant};
 use crate::contract::{Error, ErrorKind};
 use crate::text;
 
@@ -26,18 +27,30 @@ pub struct Caller {
     /// Tells a session from an earlier one with the same key.
     #[serde(skip)]
     pub id: u64,
+    /// Where the client is another binding: what that was granted.
+    #[serde(skip)]
+    pub services: Option<Arc<MethodGrants>>,
     #[serde(skip)]
     left: CancellationToken,
 }
 
 impl Caller {
     pub fn new(client: &str, session: &str) -> Arc<Self> {
+        Self::with(client, session, None)
+    }
+
+    pub(super) fn of_binding(name: &str, session: &str, services: Arc<MethodGrants>) -> Arc<Self> {
+        Self::with(&format!("binding:{name}"), session, Some(services))
+    }
+
+    fn with(client: &str, session: &str, services: Option<Arc<MethodGrants>>) -> Arc<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         Arc::new(Self {
             client: client.into(),
             session: session.into(),
             id,
+            services,
             left: CancellationToken::new(),
         })
     }
@@ -91,6 +104,7 @@ pub struct Conduct {
     pub methods_changed: bool,
     pub(super) used_network: bool,
     pub(super) file_failed: bool,
+    pub(super) stats: usize,
 }
 
 impl Conduct {
@@ -118,7 +132,10 @@ struct State {
     caller: Option<Arc<Caller>>,
     line: Option<Arc<Line>>,
     cancel: Option<CancellationToken>,
+    began: Option<Instant>,
+    is_exclusive: bool,
     conduct: Conduct,
+    leftovers: Vec<Box<dyn Send>>,
 }
 
 impl Call {
@@ -132,14 +149,38 @@ impl Call {
         caller: Option<Arc<Caller>>,
         line: Option<Arc<Line>>,
         cancel: Option<CancellationToken>,
+        is_exclusive: bool,
     ) {
-        *self.state.lock() = State { caller, line, cancel, conduct: Conduct::default() };
+        let began = Some(Instant::now());
+        *self.state.lock() =
+            State { caller, line, cancel, began, is_exclusive, ..State::default() };
         self.log.forget_tail();
     }
 
-    /// Logs any line that the guest left unfinished.
+    /// Logs any line that the guest left unfinished, and ends what was to last only for the call.
     pub fn end(&self) {
         self.log.flush();
+        let _leftovers = std::mem::take(&mut self.state.lock().leftovers);
+    }
+
+    pub(super) fn drop_at_the_end(&self, leftover: impl Send + 'static) {
+        self.state.lock().leftovers.push(Box::new(leftover));
+    }
+
+    pub(super) fn began(&self) -> Instant {
+        self.state.lock().began.unwrap_or_else(Instant::now)
+    }
+
+    /// The bindings that it has come through, ending with its own.
+    pub(super) fn links(&self) -> Vec<Link> {
+        let State { line, is_exclusive, .. } = &*self.state.lock();
+        let earlier = line.iter().flat_map(|it| &it.chain).flat_map(|it| it.links.clone());
+        earlier
+            .chain([Link {
+                binding: self.tenant.profile.name.clone(),
+                is_exclusive: *is_exclusive,
+            }])
+            .collect()
     }
 
     pub fn take_conduct(&self) -> Conduct {

@@ -24,7 +24,6 @@ impl directory::Host for Import {
         let directory = tenant.surroundings.as_ref().and_then(|it| it.directory.upgrade());
         let listing = directory.zip(call.caller()).map(|(it, caller)| it.bindings(caller));
         let stopped = || Error::new(ErrorKind::Cancelled, "the call was cancelled");
-        let bindings = call.unless_cancelled(listing.ok_or_else(stopped)?).await;
-        Ok(crate::text::json(&bindings.ok_or_else(stopped)?))
+        Ok(crate::text::json(&call.wait(listing.ok_or_else(stopped)?).await?))
     }
 }

@@ -26,6 +26,15 @@ pub struct Limits {
     pub log_rate: usize,
     /// Calls waiting for an instance.
     pub queue: usize,
+    /// Of its entries and timers together.
+    pub store: usize,
+    pub timers: usize,
+    /// Wake-ups a second.
+    pub wake_rate: usize,
+    /// Those that are open, whether or not they have ended.
+    pub processes: usize,
+    /// What is kept of each channel of each process.
+    pub output: usize,
     pub component: usize,
     pub compile_time: Duration,
     pub compile_memory: usize,
@@ -42,6 +51,11 @@ impl Default for Limits {
             handles: 512,
             log_rate: 1000,
             queue: 1024,
+            store: 64 << 20,
+            timers: 1000,
+            wake_rate: 100,
+            processes: 16,
+            output: 1 << 20,
             component: 128 << 20,
             compile_time: Duration::from_secs(120),
             compile_memory: (4u64 << 30).try_into().unwrap_or(usize::MAX),
@@ -62,6 +76,11 @@ impl Limits {
             handles: table.optional("handles", count).unwrap_or(self.handles),
             log_rate: table.optional("log-rate", count).unwrap_or(self.log_rate),
             queue: table.optional("queue", count).unwrap_or(self.queue),
+            store: table.optional("store", Item::size).unwrap_or(self.store),
+            timers: table.optional("timers", count).unwrap_or(self.timers),
+            wake_rate: table.optional("wake-rate", count).unwrap_or(self.wake_rate),
+            processes: table.optional("processes", count).unwrap_or(self.processes),
+            output: table.optional("output", Item::size).unwrap_or(self.output),
             component: table.optional("component", Item::size).unwrap_or(self.component),
             compile_time: table
                 .optional("compile-time", Item::duration)

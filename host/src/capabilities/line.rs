@@ -8,6 +8,7 @@ use rmcp::model::ElicitResult;
 use serde_json::Value;
 use tokio::sync::{Notify, oneshot};
 
+use super::services::Chain;
 use super::user::Interview;
 use crate::contract::Error;
 
@@ -43,6 +44,8 @@ pub struct Line {
     bell: Notify,
     has_ended: AtomicBool,
     pub(super) interview: Interview,
+    /// Where the caller is another service.
+    pub(super) chain: Option<Chain>,
 }
 
 impl Line {
@@ -53,7 +56,12 @@ impl Line {
             bell: Notify::new(),
             has_ended: false.into(),
             interview: Interview::default(),
+            chain: None,
         }
+    }
+
+    pub(super) fn within(chain: Chain) -> Self {
+        Self { chain: Some(chain), ..Self::new(Wants::default()) }
     }
 
     pub(super) fn say(&self, remark: Remark) {

@@ -37,15 +37,24 @@ impl MethodGrants {
         self.of(binding).any(|it| it.matches(method))
     }
 
+    /// Whether it is granted by its very name, with no `*`.
+    pub fn names(&self, binding: &str, method: &str) -> bool {
+        self.of(binding).any(|it| it.pattern_chars().iter().copied().eq(method.chars()))
+    }
+
     pub fn covers(&self, other: &Self) -> bool {
         other.0.iter().all(|it| self.0.contains(it) || self.has_all_of(&it.binding))
+    }
+
+    /// The same for a service, to which a name in full can grant more than `*` does.
+    pub fn covers_as_written(&self, other: &Self) -> bool {
+        other.0.iter().all(|it| self.0.contains(it))
     }
 
     pub fn bindings(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|it| it.binding.as_str())
     }
 
-    #[cfg(feature = "cli")]
     pub fn texts(&self) -> Vec<String> {
         self.0.iter().map(ToString::to_string).collect()
     }

@@ -5,6 +5,7 @@ mod address;
 mod binding;
 mod call;
 mod client;
+mod deadline;
 mod directory;
 mod env;
 mod events;
@@ -18,10 +19,15 @@ pub(crate) mod mcp;
 mod methods;
 mod narrowing;
 mod need;
+mod process;
 mod program;
+mod public;
 pub(crate) mod secrets;
+mod services;
+mod store;
 pub(crate) mod tcp;
 mod tenant;
+mod timers;
 mod user;
 mod waits;
 mod wasi_config;
@@ -46,8 +52,10 @@ pub use self::log::GUEST_LOG;
 pub use self::mcp::{OnListsChanged, UpstreamSummary};
 pub use self::methods::MethodGrants;
 pub use self::need::Need;
+pub use self::process::ProcessSummary;
 pub use self::program::Program;
 pub use self::secrets::{SecretError, SecretSource, SecretStore, SecretSummary};
+pub use self::services::{Peers, Refusal, Request};
 pub use self::tenant::{Surroundings, Tenant};
 use crate::config::{Item, Table};
 use crate::contract;
@@ -63,6 +71,9 @@ pub struct Grants {
     secrets: Vec<secrets::Grant>,
     secret_store: bool,
     directory: bool,
+    process: Option<process::Grant>,
+    pub services: Arc<MethodGrants>,
+    public: Vec<String>,
     /// Of an embedding program, without their versions.
     pub interfaces: Vec<String>,
 }
@@ -87,13 +98,31 @@ pub struct GrantSummary {
     pub secret_store: bool,
     /// Whether it may list the bindings that its caller can see.
     pub directory: bool,
+    /// The programs that it may start.
+    pub process: Option<ProcessSummary>,
+    /// The methods of other bindings that it may call.
+    pub services: Vec<String>,
+    /// The routes of its web module that need no token.
+    pub public: Vec<String>,
     /// The embedding program's interfaces that it may import.
     pub interfaces: Vec<String>,
 }
 
 impl Grants {
-    pub const KEYS: [&str; 9] =
-        ["fs", "env", "http", "tcp", "mcp", "secrets", "secret-store", "directory", "interfaces"];
+    pub const KEYS: [&str; 12] = [
+        "fs",
+        "env",
+        "http",
+        "tcp",
+        "mcp",
+        "secrets",
+        "secret-store",
+        "directory",
+        "process",
+        "services",
+        "public",
+        "interfaces",
+    ];
 
     pub fn read(binding: &mut Table<'_>) -> Self {
         Self {
@@ -105,6 +134,9 @@ impl Grants {
             secrets: binding.or_default("secrets", secrets::read),
             secret_store: binding.or_default("secret-store", Item::flag),
             directory: binding.or_default("directory", Item::flag),
+            process: binding.optional("process", process::Grant::read),
+            services: Arc::new(binding.or_default("services", MethodGrants::read)),
+            public: binding.or_default("public", |list| list.list(public::read)),
             interfaces: binding.or_default("interfaces", |list| list.list(Item::string)),
         }
     }
@@ -119,6 +151,9 @@ impl Grants {
             secrets: self.secrets.iter().map(secrets::Grant::summary).collect(),
             secret_store: self.secret_store,
             directory: self.directory,
+            process: self.process.as_ref().map(process::Grant::summary),
+            services: self.services.texts(),
+            public: self.public.clone(),
             interfaces: self.interfaces.clone(),
         }
     }
@@ -132,13 +167,22 @@ impl Grants {
         self.secret_store
     }
 
+    pub fn has_roots_and_no_upstream(&self) -> bool {
+        !self.fs.is_empty() && self.mcp.is_empty()
+    }
+
     pub fn roots(&self) -> &[Root] {
         &self.fs
     }
 
-    /// The programs that the host would start, each with its upstream's name.
-    pub fn programs(&self) -> impl Iterator<Item = (&str, &Program)> {
-        self.mcp.iter().filter_map(|upstream| Some((upstream.name.as_str(), upstream.program()?)))
+    /// The programs that the host would start, each with what messages call it.
+    pub fn programs(&self) -> impl Iterator<Item = (String, &Program)> {
+        let upstreams = self
+            .mcp
+            .iter()
+            .filter_map(|it| Some((format!("upstream `{}`", it.name), it.program()?)));
+        let own = self.process.iter().flat_map(|it| &it.programs);
+        upstreams.chain(own.map(|(name, program)| (format!("process `{name}`"), program)))
     }
 
     pub fn secret_files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -154,11 +198,13 @@ impl Grants {
     }
 }
 
-/// A binding's grants, with the connections that the host keeps for it across traps.
+/// A binding's grants, with the connections and processes that the host keeps for it across traps.
 pub struct Boundary {
     pub tenant: Arc<Tenant>,
     http: http::Clients,
     upstreams: mcp::Upstreams,
+    processes: process::Processes,
+    seat: services::Seat,
     /// The session, where this is its own.
     owner: Option<u64>,
 }
@@ -166,7 +212,9 @@ pub struct Boundary {
 impl Boundary {
     pub fn new(tenant: Arc<Tenant>, owner: Option<u64>, on_change: OnListsChanged) -> Arc<Self> {
         let upstreams = mcp::Upstreams::new(&tenant, &on_change);
-        Arc::new(Self { tenant, http: http::Clients::default(), upstreams, owner })
+        let (processes, seat) =
+            (process::Processes::new(tenant.limits.processes), Default::default());
+        Arc::new(Self { tenant, http: http::Clients::default(), upstreams, processes, seat, owner })
     }
 
     /// A boundary that nothing crosses.
@@ -174,14 +222,17 @@ impl Boundary {
         Self::new(Tenant::sealed(profile, limits), None, Arc::new(|| ()))
     }
 
-    /// Ends the upstreams that a reload removed or gave less to.
+    /// Ends the upstreams and processes that a reload removed or gave less to.
     pub async fn close_revoked(&self) {
-        self.upstreams.close_revoked(&self.tenant).await;
+        tokio::join!(
+            self.upstreams.close_revoked(&self.tenant),
+            self.processes.close_revoked(&self.tenant)
+        );
     }
 
-    /// Ends the upstream connections and their programs, in bounded time.
+    /// Ends its connections, its programs and its session with other bindings, in bounded time.
     pub async fn close(&self) {
-        self.upstreams.close().await;
+        tokio::join!(self.upstreams.close(), self.processes.close(), self.seat.leave(&self.tenant));
     }
 }
 
@@ -199,6 +250,10 @@ pub struct Capabilities {
     secrets: secrets::Import,
     directory: directory::Import,
     user: user::Import,
+    store: store::Import,
+    timers: timers::Import,
+    process: process::Import,
+    services: services::Import,
 }
 
 impl Capabilities {
@@ -224,6 +279,10 @@ impl Capabilities {
             binding: binding::Import { call: call.clone(), owner: boundary.owner },
             directory: directory::Import(call.clone()),
             user: user::Import(call.clone()),
+            store: store::Import(call.clone()),
+            timers: timers::Import(call.clone()),
+            process: process::Import { boundary: boundary.clone(), call: call.clone() },
+            services: services::Import { boundary: boundary.clone(), call: call.clone() },
             handles: fs::Handles::default(),
             http: http::Sender { boundary: boundary.clone(), call: call.clone() },
             mcp: mcp::Import { boundary: boundary.clone(), call: call.clone() },
@@ -246,6 +305,10 @@ impl Capabilities {
             &mut it.as_mut().directory
         })?;
         contract::user::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().user)?;
+        contract::store::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().store)?;
+        contract::timers::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().timers)?;
+        contract::process::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().process)?;
+        contract::services::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().services)?;
         contract::http::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().http)?;
         contract::mcp::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().mcp)?;
         contract::secrets::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().secrets)?;

@@ -19,7 +19,20 @@ impl Grants {
     /// Whether `other` surely grants nothing that this does not.
     pub fn covers(&self, other: &Self) -> bool {
         // Listed in full, so that a new kind of grant cannot be forgotten here.
-        let Self { fs, env, http, tcp, mcp, secrets, secret_store, directory, interfaces } = other;
+        let Self {
+            fs,
+            env,
+            http,
+            tcp,
+            mcp,
+            secrets,
+            secret_store,
+            directory,
+            process,
+            services,
+            public,
+            interfaces,
+        } = other;
         fs.iter().all(|root| self.has_root(root))
             && env.iter().all(|it| self.env.contains(it))
             && http.iter().all(|it| self.has_http(it))
@@ -28,6 +41,11 @@ impl Grants {
             && secrets.iter().all(|it| self.has_secret(it))
             && self.secret_store >= *secret_store
             && self.directory >= *directory
+            && process
+                .as_ref()
+                .is_none_or(|other| self.process.as_ref().is_some_and(|it| it.covers(other)))
+            && self.services.covers_as_written(services)
+            && public.iter().all(|it| self.has_public(it))
             && interfaces.iter().all(|it| self.interfaces.contains(it))
     }
 

@@ -53,6 +53,8 @@ impl Grants {
                 }
                 "http" if !self.http.iter().any(|it| it.touches(name)) => add("http"),
                 "tcp" if !self.tcp.iter().any(|it| it.touches(name)) => add("tcp"),
+                "service" if self.services.bindings().next().is_none() => add("services"),
+                "public" if !self.has_public(name) => add("public"),
                 _ => return None,
             };
             Some(format!("the service asks for the {kind} `{name}` ({purpose}); {fix}"))
@@ -60,8 +62,8 @@ impl Grants {
         needs.iter().filter(|need| !need.optional).filter_map(shortfall).collect()
     }
 
-    /// The roots, variables, secrets and upstreams that the service cannot do without and lacks,
-    /// each with the line to add.
+    /// The roots, variables, secrets, upstreams and programs that the service cannot do without and
+    /// lacks, each with the line to add.
     pub fn unmet(&self, needs: &[Need], binding: &str) -> Vec<String> {
         // A service that talks to one upstream can take the only one there is, under any name.
         let sole_upstream =
@@ -82,6 +84,9 @@ impl Grants {
                 }
                 "upstream" if !sole_upstream && !self.mcp.iter().any(|it| it.name == *name) => {
                     format!("[bindings.{binding}.mcp.{name}] with a `url` or a `command`")
+                }
+                "program" if self.process.is_none() => {
+                    format!("process = {{ programs = [{quoted}] }}")
                 }
                 "directory" if !self.directory => "directory = true".into(),
                 _ => return None,

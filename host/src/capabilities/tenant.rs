@@ -1,19 +1,23 @@
 //! A binding as its capabilities see it.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
 use parking_lot::RwLock;
 use tokio::sync::Notify;
 
 use super::log::Budget;
+use super::public::Door;
 use super::secrets::{SecretStore, Vault};
-use super::{Directory, Events, Grants, Limits, Profile};
+use super::services::Waits;
+use super::{Directory, Events, Grants, Limits, Peers, Profile};
+use crate::storage::Database;
 
 /// What a binding's capabilities need of the host around it.
 pub struct Surroundings {
     pub events: Events,
     pub directory: Weak<dyn Directory>,
+    pub peers: Weak<dyn Peers>,
+    pub waits: Waits,
 }
 
 /// What all of a binding's instances and sessions have in common.
@@ -25,8 +29,10 @@ pub struct Tenant {
     pub(super) vault: Vault,
     pub(super) log_budget: Budget,
     pub(super) event_budget: Budget,
-    /// For what the host keeps on the binding's behalf. It may not exist yet.
-    pub(super) folder: PathBuf,
+    pub(super) door: Door,
+    /// `None` for one that was granted nothing.
+    pub database: Option<Arc<Database>>,
+    pub timer_set: Notify,
     pub(super) surroundings: Option<Arc<Surroundings>>,
     /// The grants of each reload since it was replaced.
     pub(super) later: RwLock<Vec<Arc<Grants>>>,
@@ -39,11 +45,12 @@ impl Tenant {
         grants: Arc<Grants>,
         limits: Limits,
         store: SecretStore,
-        folder: PathBuf,
+        database: Database,
         surroundings: Arc<Surroundings>,
     ) -> Arc<Self> {
-        let (vault, surroundings) = (Vault::new(store), Some(surroundings));
-        Arc::new(Self { profile, grants, limits, vault, folder, surroundings, ..Self::default() })
+        let (vault, database, surroundings) =
+            (Vault::new(store), Some(Arc::new(database)), Some(surroundings));
+        Arc::new(Self { profile, grants, limits, vault, database, surroundings, ..Self::default() })
     }
 
     /// One that was granted nothing.
@@ -53,12 +60,17 @@ impl Tenant {
 
     /// What this machine lacks for the grants to work, each with its fix. It starts nothing.
     pub fn obstacles(&self) -> Vec<String> {
-        let Grants { fs, secrets, mcp, .. } = &*self.grants;
+        let Grants { fs, secrets, mcp, process, .. } = &*self.grants;
         let roots = fs.iter().filter_map(super::Root::obstacle);
         let secrets = secrets.iter().filter_map(|secret| {
             Some(format!("secrets.{}: {}", secret.name, self.vault.value(&secret.source).err()?))
         });
-        roots.chain(secrets).chain(mcp.iter().filter_map(|it| it.obstacle(self))).collect()
+        let upstreams = mcp.iter().filter_map(|it| it.obstacle(self));
+        roots
+            .chain(secrets)
+            .chain(upstreams)
+            .chain(process.iter().flat_map(|it| it.obstacles(self)))
+            .collect()
     }
 
     /// Takes the binding's secrets out of an error.
@@ -73,11 +85,12 @@ impl Tenant {
         crate::text::clip(&message, longest)
     }
 
-    /// What the operator should know of the secrets read so far.
-    pub fn warnings(&self) -> Option<String> {
-        self.vault.has_short_secret().then(|| {
+    /// What the operator should know of its stored data, and of the secrets read so far.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let short = self.vault.has_short_secret().then(|| {
             "one of its secrets is so short that ordinary text may contain it, and be redacted"
                 .into()
-        })
+        });
+        self.store_warning().into_iter().chain(short)
     }
 }

@@ -37,7 +37,7 @@ impl Interview {
         Waiting(self)
     }
 
-    fn waited(&self) -> Duration {
+    pub(super) fn waited(&self) -> Duration {
         let (before, since) = *self.waited.lock();
         before + since.map_or(Duration::ZERO, |it| it.elapsed())
     }

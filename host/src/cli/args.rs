@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand, ValueHint};
 
 use super::author::{COMPONENT, Language};
-use super::{add, client, logs};
+use super::{add, client, data, logs};
 
 /// Runs services as sandboxed WebAssembly components, and offers their methods to agents as tools.
 #[derive(Parser)]
@@ -107,6 +107,9 @@ pub enum Command {
         /// Accept each change without asking
         #[arg(long, short)]
         yes: bool,
+        /// Go back to the version and the stored data from before their last update
+        #[arg(long, requires = "bindings")]
+        undo: bool,
     },
 
     /// Show what a component is, offers and asks for, with nothing granted
@@ -175,6 +178,10 @@ pub enum Command {
     /// Keep secrets for this config, readable only by you
     #[command(subcommand)]
     Secret(SecretCommand),
+
+    /// Export, import, clear or hand over what bindings have stored
+    #[command(subcommand)]
+    Data(data::Command),
 
     /// Show the audit trail: each call and each denial, with no arguments or results
     Logs(logs::Flags),

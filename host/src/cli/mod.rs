@@ -6,6 +6,7 @@ mod author;
 mod call;
 mod changes;
 mod client;
+mod data;
 mod draft;
 mod entry;
 pub(crate) mod import;
@@ -21,6 +22,7 @@ mod report;
 mod running;
 mod secret;
 mod serve;
+mod undo;
 mod update;
 
 use std::fmt::Display;
@@ -35,6 +37,7 @@ use self::args::{Args, Command};
 use self::inspect::Looker;
 use self::running::Hosts;
 use crate::sandbox::{self, Compiler};
+use crate::text::terminal_safe;
 use crate::{Config, Home, Host, Session, Trust, os, printable};
 
 /// A mistake in how the command was typed, which exits with 2.
@@ -123,7 +126,10 @@ fn run(Args { config: named, standalone, command }: Args) -> Result<()> {
             import::run(&file, &unconfined, named.as_deref(), home)
         }
         Command::Add(flags) => add::run(&flags, named.as_deref(), home),
-        Command::Update { bindings, yes } => update::run(&config()?, home, &bindings, yes),
+        Command::Update { bindings, yes, undo } => {
+            update::run(&config()?, home, &bindings, yes, undo)
+        }
+        Command::Data(command) => data::run(command, &config()?, home),
         Command::New { name, lang } => author::new::project(&name, lang, home),
         Command::Sdk { lang } => author::new::sdk(lang),
         Command::Wit { path, wasm } => author::wit::run(&path, wasm),
@@ -210,18 +216,6 @@ fn print(result: impl Display) -> Result<()> {
 
 fn print_json(value: &impl serde::Serialize) -> Result<()> {
     print(terminal_safe(&serde_json::to_string_pretty(value)?))
-}
-
-/// The same JSON, with nothing in it that could drive a terminal. serde escapes only C0 controls.
-fn terminal_safe(json: &str) -> String {
-    let mut safe = String::with_capacity(json.len());
-    for c in json.chars() {
-        match c {
-            '\u{7f}'..='\u{9f}' => safe += &format!("\\u{:04x}", c as u32),
-            _ => safe.push(c),
-        }
-    }
-    safe
 }
 
 /// Writes a remark to standard error.

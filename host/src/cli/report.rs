@@ -166,17 +166,29 @@ pub fn grants(grants: &GrantSummary) -> Vec<String> {
             .collect();
         format!("mcp {}: {}{notes}", it.name, it.target)
     });
+    let process = grants.process.iter().map(|it| {
+        let read = it.read.iter().map(|path| format!("; reads {path}"));
+        let notes = it.confined.then(|| "; confined".into()).into_iter().chain(read);
+        let notes: String = notes.chain(it.cautions.iter().map(|it| format!("; {it}"))).collect();
+        format!("process {}{notes}", it.programs.join(", "))
+    });
+    let public =
+        grants.public.iter().map(|it| format!("public {it}: open to anyone, with no token"));
     let directory =
         grants.directory.then(|| "directory: it can list what its caller may see".into());
     let lists = [
         ("http", &grants.http),
         ("tcp", &grants.tcp),
         ("env", &grants.env),
+        ("service", &grants.services),
         ("interface", &grants.interfaces),
     ];
     let lists =
         lists.into_iter().flat_map(|(key, all)| all.iter().map(move |it| format!("{key} {it}")));
-    let all: Vec<_> =
-        roots.chain(lists).chain(upstreams).chain(secrets).chain(store).chain(directory).collect();
+    let all: Vec<_> = (roots.chain(lists).chain(upstreams).chain(process).chain(public))
+        .chain(secrets)
+        .chain(store)
+        .chain(directory)
+        .collect();
     if all.is_empty() { vec!["none".into()] } else { all }
 }

@@ -51,6 +51,7 @@ pub fn over_http(
             Ok(())
         };
         let outcome = until_it_ends(&host, home, trust, Kind::Http, serving).await;
+        host.stop_timers();
         let drained = connections.drain();
         let _ = tokio::time::timeout(DRAINING, host.metrics().until_idle()).await;
         // This ends the streams, which would otherwise keep their connections.

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail};
 
 use super::inspect::{self, Looker};
-use super::{Usage, block_on, changes, print, prompt, remark};
+use super::{Usage, block_on, changes, print, prompt, remark, undo};
 use crate::capabilities::Limits;
 use crate::registry::{Lock, Reference};
 use crate::services::Settings;
 use crate::{Config, Home, printable, text};
 
-pub fn run(config: &Config, home: &Home, only: &[String], yes: bool) -> Result<()> {
+pub fn run(config: &Config, home: &Home, only: &[String], yes: bool, is_undo: bool) -> Result<()> {
     let mut references = Vec::new();
     for name in only {
         let binding =
@@ -28,7 +28,11 @@ pub fn run(config: &Config, home: &Home, only: &[String], yes: bool) -> Result<(
     references.retain(|it| seen.insert(*it));
 
     for reference in &references {
-        if let Err(error) = update(config, home, &lock, reference, yes) {
+        let users = config.bindings.iter().filter(|it| it.source.reference() == Some(reference));
+        let users: Vec<_> = users.collect();
+        if is_undo {
+            undo::run(config, home, reference, &users)?;
+        } else if let Err(error) = update(config, home, &lock, reference, &users, yes) {
             remark(error);
             left += 1;
         }
@@ -47,12 +51,11 @@ fn update(
     home: &Home,
     lock: &Lock,
     reference: &Reference,
+    users: &[&Arc<Settings>],
     yes: bool,
 ) -> Result<()> {
-    let users = config.bindings.iter().filter(|it| it.source.reference() == Some(reference));
-    let users: Vec<_> = users.collect();
     let pinned = lock.read().map_err(|it| anyhow!(it))?.remove(reference);
-    let Some(digest) = block_on(compare(config, home, reference, &users, pinned))? else {
+    let Some(digest) = block_on(compare(config, home, reference, users, pinned.clone()))? else {
         remark(format!("{reference} is up to date."));
         return Ok(());
     };
@@ -60,8 +63,13 @@ fn update(
         bail!("{reference} stays as it was; run this with --yes to accept the change");
     }
     if yes || prompt::agrees("Use the new version?")? {
+        undo::keep_copies(config, home, users, pinned.as_ref())
+            .map_err(|it| anyhow!("{reference} stays as it was: {it}"))?;
         lock.change(|pins| _ = pins.insert(reference.clone(), digest)).map_err(|it| anyhow!(it))?;
-        remark(format!("Updated {reference}."));
+        remark(format!(
+            "Updated {reference}. To go back: paddock update --undo {}",
+            users[0].name()
+        ));
     }
     Ok(())
 }

@@ -2,11 +2,15 @@
 
 mod content;
 
-pub use self::exports::paddock::service::{instructions, prompts, resources, service, stop, web};
+pub use self::exports::paddock::service::{
+    instructions, prompts, resources, service, stop, wake, web,
+};
 pub use self::paddock::service::types::{
     Content, Error, ErrorKind, Lifetime, Method, Output, ResourceBody, Scope, ServiceIdentity,
 };
-pub use self::paddock::service::{binding, directory, http, mcp, secret_store, secrets, user};
+pub use self::paddock::service::{
+    binding, directory, http, mcp, process, secret_store, secrets, services, store, timers, user,
+};
 pub use content::{from_block, from_resource, to_block};
 
 wasmtime::component::bindgen!({
@@ -15,7 +19,11 @@ wasmtime::component::bindgen!({
         "paddock:service/directory": async,
         "paddock:service/http": async,
         "paddock:service/mcp": async,
+        "paddock:service/process": async,
         "paddock:service/secret-store": async,
+        "paddock:service/services": async,
+        "paddock:service/store": async,
+        "paddock:service/timers": async,
         "paddock:service/user": async,
     },
     exports: { default: async },

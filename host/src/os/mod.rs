@@ -26,6 +26,13 @@ pub use socket::{Socket, connect, limit_write_stalls};
 pub type Input = Box<dyn tokio::io::AsyncRead + Send + Unpin>;
 pub type Output = Box<dyn tokio::io::AsyncWrite + Send + Unpin>;
 
+#[derive(Clone, Copy)]
+pub enum Signal {
+    Interrupt,
+    Terminate,
+    Kill,
+}
+
 /// All that a child may reach. A path stands for everything below it.
 pub struct Confinement {
     pub read: Vec<PathBuf>,

@@ -55,7 +55,11 @@ impl ProcessGroup {
         Ok((Self, command.kill_on_drop(true).spawn()?))
     }
 
-    pub fn terminate(&self) {}
+    pub fn signal(&self, _: super::Signal) {}
+}
+
+pub fn ending_signal(_: std::process::ExitStatus) -> Option<i32> {
+    None
 }
 
 #[cfg(feature = "cli")]

@@ -137,10 +137,19 @@ impl ProcessGroup {
         Ok((group, child))
     }
 
-    /// Asks every process in the group to end.
-    pub fn terminate(&self) {
-        let _ = kill_process_group(self.leader, Signal::TERM);
+    /// Signals every process in the group.
+    pub fn signal(&self, signal: super::Signal) {
+        let signal = match signal {
+            super::Signal::Interrupt => Signal::INT,
+            super::Signal::Terminate => Signal::TERM,
+            super::Signal::Kill => Signal::KILL,
+        };
+        let _ = kill_process_group(self.leader, signal);
     }
+}
+
+pub fn ending_signal(status: std::process::ExitStatus) -> Option<i32> {
+    std::os::unix::process::ExitStatusExt::signal(&status)
 }
 
 impl Drop for ProcessGroup {

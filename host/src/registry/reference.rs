@@ -38,6 +38,10 @@ impl Reference {
         }
     }
 
+    pub fn without_version(&self) -> String {
+        format!("oci://{}/{}", self.registry, self.name)
+    }
+
     /// The last part of its name.
     #[cfg(feature = "cli")]
     pub fn stem(&self) -> &str {
@@ -92,7 +96,7 @@ fn is_word(word: &str) -> bool {
 
 impl fmt::Display for Reference {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "oci://{}/{}", self.registry, self.name)?;
+        out.write_str(&self.without_version())?;
         match &self.version {
             Version::Tag(tag) => write!(out, ":{tag}"),
             Version::Digest(digest) => write!(out, "@{digest}"),

@@ -11,7 +11,7 @@ use super::plain::Functions;
 use crate::contract::http::{Request, Response};
 use crate::contract::{
     Content, Error, ErrorKind, Method, Output, ServiceIdentity, instructions, prompts, resources,
-    service, stop, web,
+    service, stop, wake, web,
 };
 
 type Returned<T> = wasmtime::Result<Result<T, Error>>;
@@ -23,6 +23,7 @@ pub struct Layout {
     stop: Option<stop::GuestIndices>,
     resources: Option<resources::GuestIndices>,
     prompts: Option<prompts::GuestIndices>,
+    wake: Option<wake::GuestIndices>,
     web: Option<web::GuestIndices>,
     handler: Option<ProxyIndices>,
 }
@@ -74,6 +75,7 @@ impl Layout {
             stop: stop::GuestIndices::new(linked).ok(),
             resources: resources::GuestIndices::new(linked).ok(),
             prompts: prompts::GuestIndices::new(linked).ok(),
+            wake: wake::GuestIndices::new(linked).ok(),
             web: web::GuestIndices::new(linked).ok(),
             handler,
         }))
@@ -160,6 +162,10 @@ impl Exports {
     pub async fn stop(&self, store: &mut Store<State>) -> wasmtime::Result<()> {
         let Some(export) = &self.layout.stop else { return Ok(()) };
         export.load(&mut *store, &self.instance)?.call_stop(store).await
+    }
+
+    pub async fn wake(&self, store: &mut Store<State>, wake_up: &wake::WakeUp) -> Returned<()> {
+        optional!(self.wake, store).call_wake(store, wake_up).await
     }
 
     pub async fn list(&self, store: &mut Store<State>, list: List) -> Returned<String> {

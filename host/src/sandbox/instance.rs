@@ -16,6 +16,7 @@ use super::exports::{Exports, List};
 use super::memory::MemoryMeter;
 use crate::capabilities::{Boundary, Call, Caller, Capabilities, Exceeded, Line, Tenant};
 use crate::contract::http::{Request, Response};
+use crate::contract::wake::WakeUp;
 use crate::contract::{Content, Error, Method, Output, ServiceIdentity};
 
 /// How long an instance may run on with something that is no longer granted: enough for a short
@@ -47,6 +48,8 @@ pub struct Terms {
     pub cancel: Option<CancellationToken>,
     /// How long the guest may run on once cancelled. `None` is until its deadline.
     pub grace: Option<Duration>,
+    /// Whether the binding's other calls must wait for this run.
+    pub is_exclusive: bool,
 }
 
 /// One instance of a binding, as an [interface of your own](crate::HostBuilder::interface) sees it.
@@ -187,6 +190,14 @@ impl Instance {
         self.run(terms, move |store, it| Box::pin(it.serve(store, request, largest))).await
     }
 
+    pub async fn wake(
+        &mut self,
+        terms: Terms,
+        wake_up: WakeUp,
+    ) -> Result<Result<(), Error>, Fault> {
+        self.run(terms, |store, it| Box::pin(async move { it.wake(store, &wake_up).await })).await
+    }
+
     pub async fn stop(&mut self, terms: Terms) -> Result<(), Fault> {
         self.run(terms, |store, it| Box::pin(it.stop(store))).await
     }
@@ -216,11 +227,11 @@ impl Runner {
     /// `guest` owns the store, so giving up on it is what stops the guest.
     async fn run<T: Send + 'static>(
         &self,
-        Terms { caller, line, cancel, grace }: Terms,
+        Terms { caller, line, cancel, grace, is_exclusive }: Terms,
         guest: Pin<Box<impl Future<Output = wasmtime::Result<T>> + Send + 'static>>,
     ) -> Result<T, Fault> {
         let abandoned = grace.and_then(|grace| Some((cancel.clone()?, grace)));
-        self.call.begin(caller, line, cancel);
+        self.call.begin(caller, line, cancel, is_exclusive);
         let abandoned = async {
             let Some((cancel, grace)) = abandoned else { return std::future::pending().await };
             cancel.cancelled().await;

@@ -1,7 +1,7 @@
 //! Where a component's bytes come from.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::config::Item;
 use crate::registry::{Lock, Reference};
@@ -60,6 +60,17 @@ impl Source {
             Self::File(path) => Some(path),
             Self::Registry(it) if let (_, Pin::Locked(lock)) = &**it => Some(&lock.path),
             _ => None,
+        }
+    }
+
+    /// Who it is from, whichever version it is and wherever the config's `folder` has moved to.
+    pub fn origin(&self, folder: &Path) -> String {
+        match self {
+            Self::Builtin(_) => self.to_string(),
+            Self::File(path) => {
+                Path::new(".").join(path.strip_prefix(folder).unwrap_or(path)).display().to_string()
+            }
+            Self::Registry(it) => it.0.without_version(),
         }
     }
 

@@ -13,7 +13,7 @@ use std::time::Duration;
 use tokio::sync::oneshot;
 use wasmtime::Engine;
 
-use crate::os;
+use crate::{os, task};
 
 const TICK: Duration = Duration::from_millis(1);
 /// Two, since even the shortest call can straddle one.
@@ -52,8 +52,9 @@ impl Ticker {
             let before = self.ticks.load(Relaxed);
             let poll = self.poll(guest.as_mut(), context);
             spent += self.ticks.load(Relaxed) - before;
+            let should_move = task::WANTS_OWN_THREAD.take() || spent >= TICKS_BEFORE_MOVING;
             match poll {
-                Poll::Pending if spent >= TICKS_BEFORE_MOVING => Poll::Ready(None),
+                Poll::Pending if should_move => Poll::Ready(None),
                 poll => poll.map(Some),
             }
         });
@@ -65,6 +66,7 @@ impl Ticker {
         let (ticker, runtime) = (self.clone(), tokio::runtime::Handle::current());
         thread::Builder::new().name("paddock-guest".into()).spawn(move || {
             os::lower_thread_priority();
+            task::IS_OWN_THREAD.set(true);
             runtime.block_on(async move {
                 let running = poll_fn(|context| ticker.poll(guest.as_mut(), context));
                 tokio::select! {

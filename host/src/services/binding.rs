@@ -43,7 +43,7 @@ impl Binding {
         is_stopped: bool,
     ) -> Arc<Self> {
         let (config, Settings { profile, grants, limits, .. }) = (&generation.config, &**settings);
-        let folder = config.data(&commons.home).join("bindings").join(&profile.key);
+        let database = config.database(&commons.home, settings);
         let mut store = config.secrets(&commons.home);
         store.supplied = commons.secrets.clone();
         let surroundings = commons.surroundings.clone();
@@ -53,7 +53,7 @@ impl Binding {
                 grants.clone(),
                 *limits,
                 store,
-                folder,
+                database,
                 surroundings,
             ),
             settings: settings.clone(),

@@ -20,7 +20,7 @@ use crate::{contract, task};
 /// How long a cancelled guest may run on, where stopping it costs nobody else their state.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// What a call is for: a method, a resource, a prompt or a page.
+/// What a call is for: a method, a resource, a prompt, a page or a wake-up.
 pub trait Errand: Send + 'static {
     type Answer: Send + 'static;
 
@@ -75,7 +75,7 @@ pub async fn call<E: Errand>(
         }
     };
     outcome.map_err(|error| {
-        let error = error.for_reader(&service.commons.clients.access(&caller.client));
+        let error = error.for_reader(&service.commons.clients.access(caller));
         error.redacted(&service.tenant).within(service.address(&name))
     })
 }
@@ -116,8 +116,7 @@ async fn admit(
 }
 
 fn authorize(service: &Service, caller: &Caller, errand: &impl Errand) -> Result<(), CallError> {
-    if !errand.is_allowed(&service.commons.clients.access(&caller.client), service.settings.name())
-    {
+    if !errand.is_allowed(&service.commons.clients.access(caller), service.settings.name()) {
         return Err(CallError::new(CallErrorKind::Unknown, "this client may not use it"));
     }
     Ok(())
@@ -173,6 +172,7 @@ impl Run {
             line: self.line.clone(),
             cancel: Some(self.cancel.clone()),
             grace: (!others_rely_on_it).then_some(GRACE),
+            is_exclusive: self.service.concurrency == 1 && self.slot.is_shared,
         })
     }
 

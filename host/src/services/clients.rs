@@ -6,12 +6,16 @@ use std::sync::Arc;
 use parking_lot::RwLock;
 
 use super::method::Method;
-use crate::capabilities::MethodGrants;
+use crate::capabilities::{Caller, MethodGrants};
 use crate::config::{self, Item};
 
 pub const OPERATOR: &str = "operator";
 /// Whoever started this process, and so has the operator's rights anyway.
 pub const STDIO: &str = "stdio";
+/// These two are no names that a config can give, and so may call nothing.
+pub const TIMERS: &str = "(timers)";
+#[cfg(feature = "http")]
+pub const PUBLIC: &str = "(public)";
 
 #[derive(Clone)]
 pub struct Client {
@@ -50,8 +54,9 @@ impl Clients {
         client == OPERATOR || self.0.read().contains_key(client)
     }
 
-    pub fn access(&self, client: &str) -> Access {
-        match client {
+    pub fn access(&self, caller: &Caller) -> Access {
+        match caller.client.as_str() {
+            _ if let Some(methods) = &caller.services => Access::Service(methods.clone()),
             OPERATOR | STDIO => Access::Operator,
             name => Access::Named(
                 self.0.read().get(name).map(|it| it.methods.clone()).unwrap_or_default(),
@@ -64,13 +69,14 @@ impl Clients {
 pub enum Access {
     Operator,
     Named(Arc<MethodGrants>),
+    Service(Arc<MethodGrants>),
 }
 
 impl Access {
     fn check(&self, is_granted: impl FnOnce(&MethodGrants) -> bool) -> bool {
         match self {
             Self::Operator => true,
-            Self::Named(methods) => is_granted(methods),
+            Self::Named(methods) | Self::Service(methods) => is_granted(methods),
         }
     }
 
@@ -89,5 +95,6 @@ impl Access {
 
     pub fn may_call(&self, binding: &str, method: &Method) -> bool {
         self.check(|it| method.tool.is_some() && it.has(binding, &method.name))
+            || matches!(self, Self::Service(it) if it.names(binding, &method.name))
     }
 }

@@ -38,6 +38,8 @@ pub enum Initialization {
 
 pub struct Slot {
     pub boundary: Arc<Boundary>,
+    /// Whether every session's calls use it.
+    pub is_shared: bool,
     /// Whose call made it, and so whom its stop exports run for.
     pub opener: Arc<Caller>,
     /// Cancelled when the slot closes. Each call's own token is a child of it.
@@ -79,8 +81,10 @@ impl Slot {
         size: usize,
         initialization: Initialization,
         retired: CancellationToken,
+        is_shared: bool,
     ) -> Self {
         Self {
+            is_shared,
             queue: Semaphore::new(boundary.tenant.limits.queue),
             is_called: false.into(),
             is_refresh_due: false.into(),
@@ -152,6 +156,7 @@ impl Slot {
             line: None,
             cancel,
             grace: Some(Duration::from_millis(100)),
+            is_exclusive: self.is_shared,
         }
     }
 

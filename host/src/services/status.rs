@@ -188,7 +188,7 @@ impl Binding {
             initialization,
             sessions: sessions
                 .iter()
-                .filter(|it| self.commons.clients.access(&it.client).sees(self.name()))
+                .filter(|it| self.commons.clients.access(it).sees(self.name()))
                 .map(session)
                 .collect(),
             error: failure

@@ -1,12 +1,14 @@
-//! What Paddock stores for a config: the user's trust in it, its secrets, tokens and audit trail.
+//! What Paddock stores for a config: the user's trust in it, its secrets, tokens, audit trail and
+//! bindings' data.
 
 use std::path::PathBuf;
 use std::{fs, io};
 
-use super::settings::{Config, path_digest};
+use super::settings::{Config, Settings, path_digest};
 use super::tokens::Tokens;
 use crate::capabilities::SecretStore;
 use crate::home::{Durability, Home, replace_file};
+use crate::storage::Database;
 
 impl Config {
     /// Whether the user trusted this very text at this path. A config can start programs, and one
@@ -27,6 +29,25 @@ impl Config {
 
     pub(crate) fn tokens(&self, home: &Home) -> Tokens {
         Tokens { folder: self.data(home).join("tokens") }
+    }
+
+    pub(crate) fn database(&self, home: &Home, binding: &Settings) -> Database {
+        let source = binding.source.origin(self.path().parent().unwrap_or(self.path()));
+        Database::new(&self.data(home), &binding.profile.key, source, binding.limits.store)
+    }
+
+    /// All that are on disk, each with the name of its binding if it still has one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn databases(&self, home: &Home) -> Vec<(Option<&str>, Database)> {
+        let data = self.data(home);
+        let folders = fs::read_dir(Database::all_in(&data)).into_iter().flatten().flatten();
+        let mut keys: Vec<_> = folders.filter_map(|it| it.file_name().into_string().ok()).collect();
+        keys.sort();
+        let bound: std::collections::HashMap<_, _> =
+            self.bindings.iter().map(|it| (&it.profile.key, it.name())).collect();
+        keys.iter()
+            .map(|key| (bound.get(key).copied(), Database::new(&data, key, String::new(), 0)))
+            .collect()
     }
 
     /// The last calls and denials that are recorded for this config, or for one of its bindings,

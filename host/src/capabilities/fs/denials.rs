@@ -77,7 +77,17 @@ pub fn link<T: AsMut<Capabilities> + Send + 'static>(
         open_at(follow: PathFlags, path: String, how: OpenFlags, access: DescriptorFlags),
         path, opening(how, access), opened
     );
-    watch!("stat-at", stat_at(follow: PathFlags, path: String), path, Intent::Read);
+    types.func_wrap_async(
+        "[method]descriptor.stat-at",
+        |mut store: StoreContextMut<T>, (folder, follow, path): (Handle, PathFlags, String)| {
+            Box::new(async move {
+                let it = store.data_mut().as_mut();
+                let root = it.handles.0.get(&folder.rep()).copied();
+                let outcome = it.stat_at(folder, follow, path.clone()).await;
+                Ok((observe(&it.call, root, &path, Intent::Read, outcome)?,))
+            })
+        },
+    )?;
     watch!("create-directory-at", create_directory_at(path: String), path, Intent::Write);
     watch!("remove-directory-at", remove_directory_at(path: String), path, Intent::Write);
     watch!("unlink-file-at", unlink_file_at(path: String), path, Intent::Write);
@@ -87,7 +97,7 @@ pub fn link<T: AsMut<Capabilities> + Send + 'static>(
 }
 
 impl Capabilities {
-    fn files(&mut self) -> WasiFilesystemCtxView<'_> {
+    pub(super) fn files(&mut self) -> WasiFilesystemCtxView<'_> {
         WasiFilesystemCtxView { ctx: self.wasi.filesystem(), table: &mut self.table }
     }
 }

@@ -1,6 +1,6 @@
-//! A program that is running.
+//! An upstream's program that is running.
 
-use std::process::{ExitStatus, Stdio};
+use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,13 +10,13 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::Program;
+use super::{Program, Spawned};
 use crate::capabilities::Tenant;
 use crate::capabilities::log::{Log, Stream};
-use crate::os::ProcessGroup;
+use crate::os::{ProcessGroup, Signal};
 
 /// How long a program has to end after its input closes, and again after it is asked to.
-const GRACE: Duration = Duration::from_millis(500);
+pub const GRACE: Duration = Duration::from_millis(500);
 
 /// Dropping this ends the program and all that it started.
 pub struct Child {
@@ -32,15 +32,10 @@ impl Child {
         tenant: &Arc<Tenant>,
         name: &str,
     ) -> Result<(Self, ChildStdout, ChildStdin), String> {
-        let (mut command, quarters) = program.prepare(tenant, name)?;
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (group, mut process) = ProcessGroup::spawn(&mut command)
-            .map_err(|error| format!("cannot start `{}`: {error}", program.command.display()))?;
-
-        let pipes = (process.stdin.take(), process.stdout.take(), process.stderr.take());
-        let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
-            unreachable!("all three streams were piped")
-        };
+        let folder = tenant.database.as_ref().ok_or("it has no binding")?.folder.join("programs");
+        let (mut command, quarters) = program.prepare(tenant, &folder.join(name), |_| None)?;
+        let Spawned { group, process, stdin, stdout, stderr, quarters } =
+            program.spawn(&mut command, quarters)?;
         let log = Arc::new(Log::new(tenant, format!("{}.{name}", tenant.profile.name)));
         let drained = tokio::spawn(drain(stderr, log.clone()));
         let stop = CancellationToken::new();
@@ -101,6 +96,6 @@ async fn supervise(
     if let Ok(status) = timeout(GRACE, process.wait()).await {
         return status.ok();
     }
-    group.terminate();
+    group.signal(Signal::Terminate);
     timeout(GRACE, process.wait()).await.ok()?.ok()
 }

@@ -6,22 +6,34 @@ mod quarters;
 mod search;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
-use tokio::process::Command;
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 
-pub use self::child::Child;
+pub use self::child::{Child, GRACE};
 use self::quarters::Quarters;
 use self::search::Installation;
 use super::secrets::Text;
 use super::{Tenant, env};
 use crate::config::{Item, Table};
-use crate::os::{self, Confinement};
+use crate::os::{self, Confinement, ProcessGroup};
 
 /// Where TLS libraries look for certificates. A program with the network gets the host's.
 const CERTIFICATE_VARIABLES: [&str; 4] =
     ["NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "SSL_CERT_DIR", "SSL_CERT_FILE"];
 
+/// A program that has just started. The private folders must outlive it.
+pub struct Spawned {
+    pub group: ProcessGroup,
+    pub process: tokio::process::Child,
+    pub stdin: ChildStdin,
+    pub stdout: ChildStdout,
+    pub stderr: ChildStderr,
+    pub quarters: Option<Quarters>,
+}
+
+#[derive(Clone)]
 pub struct Program {
     /// A path, or a bare name to find on `PATH`.
     pub command: PathBuf,
@@ -42,25 +54,30 @@ impl Program {
     pub(super) fn read(command: &Item<'_>, table: &mut Table<'_>) -> Option<Self> {
         let args = table.or_default("args", |list| list.list(Text::read));
         let cwd = table.optional("cwd", Item::path).unwrap_or_else(|| command.folder());
-        let env = table.or_default("env", |table| env::read(table, Text::read));
+        Self { args, cwd, ..Self::read_terms(table, Text::read) }.for_command(command)
+    }
+
+    /// What a program gets, whichever it is.
+    pub(super) fn read_terms(
+        table: &mut Table<'_>,
+        variable: impl Fn(&Item<'_>) -> Option<Text>,
+    ) -> Self {
+        let env = table.or_default("env", |table| env::read(table, variable));
         let confine = table.optional("confine", Item::flag).unwrap_or(true);
         let read = table.or_default("read", |list| list.list(Item::path));
         let network = table.optional("network", Item::flag);
         if !confine && network == Some(false) {
             table.item().reject::<()>("`network = false` cannot be kept with `confine = false`");
         }
+        let (network, workspace) = (network.unwrap_or(!confine), table.item().folder());
+        let (command, args, cwd) = (PathBuf::new(), Vec::new(), workspace.clone());
+        Self { command, args, cwd, env, confine, read, network, workspace }
+    }
+
+    pub(super) fn for_command(&self, command: &Item<'_>) -> Option<Self> {
         let typed = command.text()?;
         let is_name = !typed.is_empty() && !typed.contains(std::path::is_separator);
-        Some(Self {
-            command: if is_name { typed.into() } else { command.path()? },
-            network: network.unwrap_or(!confine),
-            workspace: command.folder(),
-            args,
-            cwd,
-            env,
-            confine,
-            read,
-        })
+        Some(Self { command: if is_name { typed.into() } else { command.path()? }, ..self.clone() })
     }
 
     fn search_path(&self) -> Option<OsString> {
@@ -82,7 +99,7 @@ impl Program {
             let fix = if command.contains(' ') {
                 "`command` is the program alone, and its arguments go in `args`"
             } else {
-                "install it, or give its full path in `command`"
+                "install it, or give its full path"
             };
             format!("the command `{command}` was not found or cannot be run; {fix}")
         })
@@ -125,16 +142,26 @@ impl Program {
             .collect()
     }
 
-    /// The command to run, and the private folders that must outlive it.
-    fn prepare(&self, tenant: &Tenant, name: &str) -> Result<(Command, Option<Quarters>), String> {
+    /// The command to run, and the private folders that it has in `folder`.
+    ///
+    /// `cwd` chooses where it runs, in place of the config's choice, given its private home.
+    pub(super) fn prepare(
+        &self,
+        tenant: &Tenant,
+        folder: &Path,
+        cwd: impl FnOnce(Option<PathBuf>) -> Option<PathBuf>,
+    ) -> Result<(Command, Option<Quarters>), String> {
+        let quarters = self.confine.then(|| Quarters::open(folder, &self.read)).transpose();
+        let quarters =
+            quarters.map_err(|error| format!("cannot make its private home: {error}"))?;
+        let cwd = cwd(quarters.as_ref().map(|it| it.home.clone()));
         let base =
             os::BASE_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
         let mut command = Command::new(self.locate()?);
-        command.current_dir(&self.cwd).env_clear();
+        command.current_dir(cwd.as_ref().unwrap_or(&self.cwd)).env_clear();
         command.envs(base).envs(self.certificates());
 
-        let quarters =
-            self.confine.then(|| self.confine(&mut command, tenant, name)).transpose()?;
+        quarters.iter().try_for_each(|it| self.confine(&mut command, tenant, it))?;
         for argument in &self.args {
             command.arg(tenant.resolve(argument)?);
         }
@@ -144,14 +171,27 @@ impl Program {
         Ok((command, quarters))
     }
 
+    pub(super) fn spawn(
+        &self,
+        command: &mut Command,
+        quarters: Option<Quarters>,
+    ) -> Result<Spawned, String> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (group, mut process) = ProcessGroup::spawn(command)
+            .map_err(|error| format!("cannot start `{}`: {error}", self.command.display()))?;
+        let pipes = (process.stdin.take(), process.stdout.take(), process.stderr.take());
+        let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
+            unreachable!("all three streams were piped")
+        };
+        Ok(Spawned { group, process, stdin, stdout, stderr, quarters })
+    }
+
     fn confine(
         &self,
         command: &mut Command,
         tenant: &Tenant,
-        name: &str,
-    ) -> Result<Quarters, String> {
-        let quarters = Quarters::open(&tenant.folder.join("programs").join(name), &self.read)
-            .map_err(|error| format!("cannot make its private home: {error}"))?;
+        quarters: &Quarters,
+    ) -> Result<(), String> {
         command.env("HOME", &quarters.home).env("TMPDIR", quarters.temp());
 
         let (writable, read_only): (Vec<_>, Vec<_>) =
@@ -168,8 +208,7 @@ impl Program {
             own: vec![quarters.home.clone(), quarters.temp().to_owned()],
             network: self.network,
         };
-        confinement.apply(command).map_err(cannot_confine)?;
-        Ok(quarters)
+        confinement.apply(command).map_err(cannot_confine)
     }
 
     /// All that it may read when confined, besides the binding's roots and its private folders.

@@ -18,6 +18,9 @@ pub fn from_flags(binding: &mut NewBinding, flags: &Flags, service: &Inspection)
     }
     flags.http.iter().for_each(|url| binding.push("http", url));
     flags.tcp.iter().for_each(|address| binding.push("tcp", address));
+    flags.service.iter().for_each(|method| binding.push("services", method));
+    flags.public.iter().for_each(|route| binding.push("public", route));
+    flags.program.iter().try_for_each(|it| binding.append(&["process", "programs"], it))?;
     flags.env.iter().try_for_each(|(name, value)| binding.set(&["env", name], value))?;
     flags.secret.iter().try_for_each(|(name, url)| binding.grant_secret(name, url))?;
     flags.upstream.iter().try_for_each(|(name, server)| binding.grant_upstream(name, server))?;
@@ -50,6 +53,9 @@ pub fn for_the_rest(binding: &mut NewBinding, flags: &Flags, service: &Inspectio
             "root" => (flags.root.iter().any(|it| is_same_path(&it.0, name)), "=FOLDER"),
             "http" => (!flags.http.is_empty(), ""),
             "tcp" => (!flags.tcp.is_empty(), ""),
+            "program" => (binding.get(&["process", "programs"]).is_some(), ""),
+            "service" => (binding.get(&["services"]).is_some(), ""),
+            "public" => (binding.get(&[kind]).is_some(), ""),
             "env" => (binding.get(&["env", name]).is_some(), "=VALUE"),
             "secret" => (binding.get(&["secrets", name]).is_some(), "=URL"),
             "upstream" => (binding.get(&["mcp", name]).is_some(), "=SERVER"),
@@ -91,6 +97,11 @@ fn ask(binding: &mut NewBinding, need: &Need) -> Result<()> {
         "env" => "Its value, which is not kept secret:",
         "upstream" => "The server's URL or command line:",
         "secret" => "The URL prefix to send it to, or `reveal` to let the service read it:",
+        "service" => "Which method may it call, as Binding.Method?",
+        "program" if prompt::agrees("  Allow it?")? => {
+            return binding.append(&["process", "programs"], name);
+        }
+        "program" => return Ok(()),
         "directory" => return binding.set(&[kind], prompt::agrees("  Allow it?")?),
         _ => {
             if prompt::agrees("  Allow it?")? {
@@ -103,6 +114,7 @@ fn ask(binding: &mut NewBinding, need: &Need) -> Result<()> {
     match kind {
         "root" => binding.grant_root(name, &answer, need.write),
         "env" => binding.set(&["env", name], answer),
+        "service" => binding.append(&["services"], &answer),
         "upstream" => binding.grant_upstream(name, &answer),
         _ => binding.grant_secret(name, &answer),
     }

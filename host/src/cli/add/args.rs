@@ -28,6 +28,15 @@ pub struct Flags {
     /// Grant a secret: the URL prefix that it is sent to, or `reveal` to let the service read it
     #[arg(long, value_name = "NAME=URL", value_parser = pair)]
     pub secret: Vec<Pair>,
+    /// Grant a program, confined to the binding's roots
+    #[arg(long, value_name = "NAME")]
+    pub program: Vec<String>,
+    /// Grant methods of another binding: Notes.ToSearchWiki, 'Notes.*'
+    #[arg(long, value_name = "BINDING.METHOD")]
+    pub service: Vec<String>,
+    /// Open a route of its web module to requests with no token
+    #[arg(long, value_name = "ROUTE")]
+    pub public: Vec<String>,
     /// Set any key of the binding: config.region=eu, secrets.TOKEN.env=CRM_TOKEN
     #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
     pub set: Vec<Pair>,

@@ -85,14 +85,15 @@ impl NewBinding {
                 "the secret {name} takes the URL that it is sent to, or `reveal`; its value goes \
                  to `paddock secret set`"
             ))),
-            url => {
-                let path = ["secrets", name, "send-to"];
-                let earlier = self.get(&path).and_then(Value::as_array);
-                let mut all = earlier.cloned().unwrap_or_default();
-                all.push(url);
-                self.set(&path, all)
-            }
+            url => self.append(&["secrets", name, "send-to"], url),
         }
+    }
+
+    /// Adds to a list that is within a table.
+    pub fn append(&mut self, path: &[&str], value: &str) -> Result<()> {
+        let mut all = self.get(path).and_then(Value::as_array).cloned().unwrap_or_default();
+        all.push(value);
+        self.set(path, all)
     }
 
     /// The secrets that have not been told where their values are.

@@ -35,17 +35,25 @@ pub struct Whole {
 }
 
 impl Front {
-    pub(super) async fn read(&self, mut body: Body) -> Result<Whole, Problem> {
+    pub(super) async fn read(&self, body: Body) -> Result<Whole, Problem> {
+        self.read_up_to(body, usize::MAX).await
+    }
+
+    /// `most` is a limit of the route's own, which no config raises.
+    pub(super) async fn read_up_to(&self, mut body: Body, most: usize) -> Result<Whole, Problem> {
         let (largest, start) = (self.host.limits().body, Instant::now());
         let check = |size: usize| {
-            let too_large = |it| {
+            let too_large = |it: String| {
                 Problem::new(
                     StatusCode::PAYLOAD_TOO_LARGE,
                     "too-large",
                     format!("the body is too large: {it}"),
                 )
             };
-            Exceeded::check_size("body", size, largest).map_err(too_large)
+            if size > most {
+                return Err(too_large(format!("this route takes {} MiB at most", most >> 20)));
+            }
+            Exceeded::check_size("body", size, largest).map_err(|it| too_large(it.to_string()))
         };
         check(body.size_hint().lower().try_into().unwrap_or(usize::MAX))?;
 

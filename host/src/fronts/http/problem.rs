@@ -50,6 +50,11 @@ impl Problem {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "failed", message)
     }
 
+    /// For a stranger, who is told nothing that a service or the host said.
+    pub fn unexplained(self) -> Self {
+        Self { message: self.status.canonical_reason().unwrap_or_default().into(), ..self }
+    }
+
     fn with(self, mut body: serde_json::Value) -> Response {
         body["error"] = json!({ "kind": self.kind, "message": self.message });
         let mut response = (self.status, Json(body)).into_response();

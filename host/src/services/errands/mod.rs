@@ -4,8 +4,10 @@ mod invoke;
 mod offers;
 #[cfg(feature = "http")]
 mod page;
+mod wake;
 
 pub use invoke::Invoke;
 pub use offers::{GetPrompt, ReadResource};
 #[cfg(feature = "http")]
 pub use page::Page;
+pub use wake::Wake;

@@ -84,13 +84,9 @@ impl Guard {
                     "grant a folder that does not hold it, or use `paddock secret set` instead";
                 guard.hide(&format!("a secret of {name}"), file, fix);
             }
-            for (upstream, program) in grants.programs() {
+            for (what, program) in grants.programs() {
                 for path in program.code_paths() {
-                    guard.protect(
-                        &format!("the program of {name}'s upstream `{upstream}`"),
-                        &path,
-                        elsewhere,
-                    );
+                    guard.protect(&format!("the program of {name}'s {what}"), &path, elsewhere);
                 }
             }
             for root in grants.roots().iter().filter(|root| root.write) {
@@ -133,9 +129,9 @@ impl Guard {
             self.read(&subject, &trail).or(written).or_else(|| self.redirected(&subject, &trail))
         });
         let confined = settings.grants.programs().filter(|(_, program)| program.confine);
-        let readable = confined.flat_map(|(upstream, program)| {
+        let readable = confined.flat_map(|(what, program)| {
             program.readable().into_iter().filter_map(move |path| {
-                let subject = format!("{}, which upstream `{upstream}` may read,", path.display());
+                let subject = format!("{}, which {what} may read,", path.display());
                 let trail = Trail::of(&path);
                 self.read(&subject, &trail).or_else(|| self.redirected(&subject, &trail))
             })

@@ -105,7 +105,12 @@ impl HostBuilder {
             let events = Events::default();
             let commons = Arc::new(Commons {
                 audit: Audit::new(config.data(&home), config.limits.audit, events.clone()),
-                surroundings: Arc::new(Surroundings { events, directory: host.clone() }),
+                surroundings: Arc::new(Surroundings {
+                    events,
+                    directory: host.clone(),
+                    peers: host.clone(),
+                    waits: Default::default(),
+                }),
                 catalog: Default::default(),
                 clients: Default::default(),
                 interfaces: names,
@@ -131,6 +136,12 @@ impl HostBuilder {
                 reload_error: Default::default(),
                 retiring: Default::default(),
                 stopped: Default::default(),
+                waking: Default::default(),
+                #[cfg(feature = "http")]
+                stranger: crate::capabilities::Caller::new(
+                    crate::services::clients::PUBLIC,
+                    "default",
+                ),
             }
         })))
     }

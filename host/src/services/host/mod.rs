@@ -8,6 +8,7 @@ mod plan;
 mod reload;
 pub(super) mod roster;
 pub(super) mod sessions;
+mod waking;
 
 use std::sync::Arc;
 
@@ -50,6 +51,10 @@ pub(super) struct Inner {
     /// Bindings that were replaced, and are finishing their calls.
     retiring: Mutex<Vec<Arc<Binding>>>,
     stopped: CancellationToken,
+    waking: waking::Waking,
+    /// Whoever sends a request with no token.
+    #[cfg(feature = "http")]
+    stranger: Arc<Caller>,
 }
 
 impl Inner {
@@ -58,7 +63,7 @@ impl Inner {
     }
 
     pub fn view(&self, caller: &Caller) -> View {
-        View { roster: self.roster(), access: self.commons.clients.access(&caller.client) }
+        View { roster: self.roster(), access: self.commons.clients.access(caller) }
     }
 
     /// Those in use, and those still finishing.
@@ -70,6 +75,7 @@ impl Inner {
 /// Background work ends with the last handle, though only [`Host::stop`] runs the stop exports.
 impl Drop for Inner {
     fn drop(&mut self) {
+        self.waking.stop();
         self.sessions
             .get_mut()
             .values()
@@ -110,7 +116,17 @@ impl Host {
             let absent = client.methods.bindings().filter(|it| roster.binding(it).is_none());
             absent.map(move |it| format!("{place}: there is no binding {it}; correct `methods`"))
         });
-        roster.bindings.iter().flat_map(|it| it.mistakes()).chain(strays).collect()
+        let lacking = config.bindings.iter().flat_map(|settings| {
+            let absent =
+                settings.grants.services.bindings().filter(|it| roster.binding(it).is_none());
+            absent.map(|it| {
+                settings.at_line(
+                    settings.line,
+                    &format!("there is no binding {it}; correct `services`"),
+                )
+            })
+        });
+        roster.bindings.iter().flat_map(|it| it.mistakes()).chain(strays).chain(lacking).collect()
     }
 
     /// The same for one binding. It fails if that cannot be discovered, and otherwise gives a way
@@ -151,10 +167,11 @@ impl Host {
         self.0.commons.runtime.loading()
     }
 
-    /// Cancels the calls under way, runs each stop export and ends every upstream's program. It
+    /// Cancels the calls under way, runs each stop export and ends every program. It
     /// takes a few seconds at most, and no call works afterwards.
     pub async fn stop(&self) {
         self.0.stopped.cancel();
+        self.0.waking.stop();
         self.sessions().iter().for_each(|session| session.state.caller.leave());
         let bindings = self.0.every_binding();
         join_all(bindings.iter().filter_map(|it| it.service()).map(|it| it.stop())).await;

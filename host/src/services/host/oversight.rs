@@ -8,8 +8,12 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use super::Host;
-use crate::capabilities::Event;
+use crate::capabilities::{Event, Tenant};
+use crate::contract::http::{Request, Response};
 use crate::services::binding::Binding;
+use crate::services::call::call;
+use crate::services::errands::Page;
+use crate::services::error::{CallError, CallErrorKind};
 use crate::services::metrics::Metrics;
 use crate::services::settings::HostLimits;
 use crate::services::status::{BindingStatus, Level};
@@ -36,6 +40,23 @@ impl Host {
         let had_one = crate::config::is_name(client) && self.tokens().revoke(client)?;
         self.events().send(|| Event::Stirred);
         Ok(had_one)
+    }
+
+    /// The binding's, if this path of its web module needs no token.
+    pub(crate) fn public_tenant(&self, binding: &str, path: &str) -> Option<Arc<Tenant>> {
+        Some(self.0.roster().binding(binding)?.tenant.clone()).filter(|it| it.is_public(path))
+    }
+
+    pub(crate) async fn serve_stranger(
+        &self,
+        binding: &str,
+        request: Request,
+    ) -> Result<Response, CallError> {
+        let absent = || CallError::new(CallErrorKind::Unknown, "there is no such web module");
+        let binding = self.0.roster().binding(binding).ok_or_else(absent)?.clone();
+        let service = binding.discover().await.map_err(|it| CallError::private(it.reason))?;
+        let service = Some(service).filter(|it| it.identity().has_pages).ok_or_else(absent)?;
+        call(service, &self.0.stranger, None, Page { request, is_public: true }).await
     }
 
     pub(crate) fn stopping(&self) -> &CancellationToken {

@@ -165,6 +165,9 @@ impl Host {
         leaving.iter().for_each(|it| it.standing.retired.cancel());
         commons.clients.set(new.generation.config.clients.clone());
         commons.audit.set_largest(new.generation.config.limits.audit);
+        self.set_alarms(coming.to_vec(), |new| {
+            roster.binding(new.name()).is_some_and(|it| !it.is_stopped)
+        });
         *roster = new.clone();
         drop(roster);
 

@@ -59,7 +59,7 @@ impl Host {
     fn open(&self, sessions: &mut Sessions, client: &str, key: &str) -> Session {
         let state =
             sessions.get(client).and_then(|own| own.get(key)).cloned().unwrap_or_else(|| {
-                let state = SessionState::new(client, key);
+                let state = SessionState::of(Caller::new(client, key));
                 sessions.entry(client.into()).or_default().insert(key.into(), state.clone());
                 state
             });

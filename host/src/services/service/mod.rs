@@ -1,5 +1,6 @@
 //! A binding's service, once discovered: what it offers, and the slots that its instances live in.
 
+mod alarm;
 mod instances;
 mod refresh;
 
@@ -10,7 +11,9 @@ use futures::future::join_all;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
+pub use self::alarm::Alarm;
 use super::binding::Binding;
+use super::clients::TIMERS;
 use super::commons::Commons;
 use super::component::Loaded;
 use super::identity::{Identity, Lifetime};
@@ -126,7 +129,12 @@ impl Service {
     }
 
     fn slot_key(&self, caller: &Caller) -> Option<u64> {
-        (self.lifetime == Lifetime::Session).then_some(caller.id)
+        (self.lifetime == Lifetime::Session || self.wakes_apart(caller)).then_some(caller.id)
+    }
+
+    /// Whether this is a wake-up that has an instance of its own, within the shared boundary.
+    fn wakes_apart(&self, caller: &Caller) -> bool {
+        self.identity().stateless && self.lifetime != Lifetime::Session && caller.client == TIMERS
     }
 
     fn first_state(&self) -> Initialization {
@@ -139,23 +147,32 @@ impl Service {
         if slots.stopped || caller.has_left() || self.standing.retired.is_cancelled() {
             return None;
         }
-        let slot = slots.open.entry(self.slot_key(caller)).or_insert_with(|| {
-            Arc::new_cyclic(|slot| {
-                let (service, slot, opener) =
-                    (Arc::downgrade(self), Weak::clone(slot), caller.clone());
-                let on_lists_changed = move || {
-                    if let Some((service, slot)) = service.upgrade().zip(slot.upgrade()) {
-                        service.refresh_soon(&slot, &opener);
-                    }
-                };
-                let owner = self.slot_key(caller);
-                let retired = self.standing.retired.clone();
-                let boundary =
-                    Boundary::new(self.tenant.clone(), owner, Arc::new(on_lists_changed));
-                Slot::new(boundary, caller.clone(), self.concurrency, self.first_state(), retired)
-            })
-        });
-        Some(slot.clone())
+        if !self.wakes_apart(caller) {
+            let key = self.slot_key(caller);
+            return Some(
+                slots.open.entry(key).or_insert_with(|| self.new_slot(caller, key)).clone(),
+            );
+        }
+        let shared =
+            slots.open.entry(None).or_insert_with(|| self.new_slot(caller, None)).boundary.clone();
+        let retired = self.standing.retired.clone();
+        let own =
+            || Arc::new(Slot::new(shared, caller.clone(), 1, self.first_state(), retired, false));
+        Some(slots.open.entry(Some(caller.id)).or_insert_with(own).clone())
+    }
+
+    fn new_slot(self: &Arc<Self>, caller: &Arc<Caller>, owner: Option<u64>) -> Arc<Slot> {
+        Arc::new_cyclic(|slot| {
+            let (service, slot, opener) = (Arc::downgrade(self), Weak::clone(slot), caller.clone());
+            let on_lists_changed = move || {
+                if let Some((service, slot)) = service.upgrade().zip(slot.upgrade()) {
+                    service.refresh_soon(&slot, &opener);
+                }
+            };
+            let boundary = Boundary::new(self.tenant.clone(), owner, Arc::new(on_lists_changed));
+            let (state, retired) = (self.first_state(), self.standing.retired.clone());
+            Slot::new(boundary, caller.clone(), self.concurrency, state, retired, owner.is_none())
+        })
     }
 
     /// A session's initialization state and the error that goes with it.

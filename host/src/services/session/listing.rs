@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::model::Tool;
-use tokio::time::timeout_at;
+use tokio::time::{Instant, timeout_at};
 
 use super::Session;
 use crate::services::binding::Binding;
@@ -29,14 +29,20 @@ const FOR_INSTRUCTIONS: Patience =
 impl Session {
     /// The bindings, once they are known or the time allowed is up.
     pub(super) async fn settled_view(&self, patience: &Patience) -> View {
-        let started = self.started();
+        self.view_settled_since(self.started(), patience).await
+    }
+
+    pub(super) async fn view_settled_since(&self, started: Instant, patience: &Patience) -> View {
         for binding in self.view().bindings() {
             let Ok(Ok(service)) = timeout_at(started + patience.loading, binding.discover()).await
             else {
                 continue;
             };
             let deadline = started.max(service.published) + patience.initializing;
-            if service.starts_eagerly() && !service.surface().complete {
+            // What was remembered of these can be out of date, and they are quick to read again.
+            let reads_files = service.identity().offers_instructions
+                && service.settings.grants.has_roots_and_no_upstream();
+            if service.starts_eagerly() && (!service.surface().complete || reads_files) {
                 let _ = timeout_at(deadline, service.first_attempt(self.caller())).await;
             }
         }

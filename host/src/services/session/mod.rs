@@ -4,6 +4,7 @@
 mod idle;
 mod listing;
 mod offers;
+mod peers;
 mod search;
 
 use std::sync::{Arc, OnceLock};
@@ -46,9 +47,9 @@ pub(super) struct SessionState {
 }
 
 impl SessionState {
-    pub fn new(client: &str, key: &str) -> Arc<Self> {
+    pub fn of(caller: Arc<Caller>) -> Arc<Self> {
         Arc::new(Self {
-            caller: Caller::new(client, key),
+            caller,
             started: OnceLock::new(),
             #[cfg(feature = "http")]
             usage: Default::default(),
@@ -72,7 +73,7 @@ impl Session {
     }
 
     pub(crate) fn access(&self) -> Access {
-        self.host.0.commons.clients.access(self.client())
+        self.host.0.commons.clients.access(self.caller())
     }
 
     pub(crate) fn may_hear(&self, event: &Event) -> bool {
@@ -94,8 +95,11 @@ impl Session {
 
     /// Begins to load every binding, and to initialize those with auto-initialize on, each by
     /// itself in the background. Without this, a call starts only the binding that it needs.
+    ///
+    /// The host's timers fire from the first time that any session is started.
     pub fn start(&self) {
         self.started();
+        self.host.start_timers();
     }
 
     fn started(&self) -> Instant {

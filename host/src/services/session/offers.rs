@@ -135,7 +135,7 @@ impl Session {
             self.module(binding).await?,
             self.caller(),
             None,
-            crate::services::errands::Page(request),
+            crate::services::errands::Page { request, is_public: false },
         )
         .await
     }

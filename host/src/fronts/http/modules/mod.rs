@@ -1,6 +1,7 @@
 //! `/web-modules/<Binding>/`: a service's own pages, which are a stranger's code.
 
 mod headers;
+mod public;
 mod tickets;
 
 use axum::Json;
@@ -14,6 +15,7 @@ use serde_json::{Value, json};
 
 pub use self::tickets::Tickets;
 use super::access::{Visitor, bearer};
+use super::body::Whole;
 use super::problem::{Named, call_response};
 use super::{Problem, Shared};
 use crate::{config, contract};
@@ -70,7 +72,19 @@ pub async fn serve(
     let authority = front.authority(&head.uri, &head.headers)?;
     let address =
         Address::of(head.uri.path(), whole.path()).ok_or_else(|| Problem::unknown("web module"))?;
-    let mut response = if is_opened_by_a_person(&head, &address) {
+    let is_anonymous = address.ticket.is_none() && bearer(&head.headers).is_none();
+    let is_open = is_anonymous && !address.path.starts_with(CALLS);
+    let mut response = if is_open
+        && let Some(tenant) = front.host.public_tenant(&address.binding, &address.path)
+    {
+        let checked = front.check_origin(&authority, &head.headers);
+        async {
+            checked?;
+            public::answer(&front, &tenant, head, body, &address).await
+        }
+        .await
+        .into_response()
+    } else if is_opened_by_a_person(&head, &address) {
         // Only in the console's frame can a page be kept from sending the browser elsewhere.
         Redirect::to(&format!("{}/#/pages/{}", address.mount, address.binding)).into_response()
     } else if head.method == Method::OPTIONS
@@ -124,9 +138,8 @@ async fn answer(
     address: &Address,
 ) -> Result<Response, Problem> {
     let (Address { binding, base, path, .. }, session) = (address, &visitor.session);
-    let query = head.uri.query().map(|query| format!("?{query}")).unwrap_or_default();
     if path.is_empty() {
-        return Ok(Redirect::temporary(&format!("{base}/{query}")).into_response());
+        return Ok(Redirect::temporary(&format!("{base}/{}", query(&head))).into_response());
     }
     let body = front.read(body).await?;
     if let Some(method) = path.strip_prefix(CALLS) {
@@ -137,15 +150,27 @@ async fn answer(
         return Ok(call_response(visitor.during_stay(call).await?));
     }
 
-    let request = contract::http::Request {
+    let request = page_request(&head, &body, address);
+    page_response(visitor.during_stay(session.serve_page(binding, request)).await??, address)
+}
+
+fn query(head: &Parts) -> String {
+    head.uri.query().map(|query| format!("?{query}")).unwrap_or_default()
+}
+
+fn page_request(head: &Parts, body: &Whole, address: &Address) -> contract::http::Request {
+    contract::http::Request {
         method: head.method.to_string(),
-        url: format!("{path}{query}"),
+        url: format!("{}{}", address.path, query(head)),
         headers: headers::inward(&head.headers),
         body: body.bytes.to_vec(),
         timeout_ms: None,
         extra: None,
-    };
-    let page = visitor.during_stay(session.serve_page(binding, request)).await??;
+    }
+}
+
+fn page_response(page: contract::http::Response, address: &Address) -> Result<Response, Problem> {
+    let Address { binding, base, .. } = address;
     let status =
         StatusCode::from_u16(page.status).ok().filter(|it| (200..600).contains(&it.as_u16()));
     let mut response = Response::new(Body::from(page.body));
