@@ -19,7 +19,9 @@ mod samplers;
 mod sandbox;
 mod services;
 mod serving;
+mod shell;
 mod soak;
+mod task;
 mod wiki;
 
 /// What nearly every test uses.
