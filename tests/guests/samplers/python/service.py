@@ -25,6 +25,8 @@ from paddock_sdk import (
     user,
 )
 
+from lasting import Lasting
+
 TOTAL = "count://total"
 
 
@@ -61,9 +63,12 @@ class Amount:
     needs=[
         needs.root("/data", "Files to write and read", write=True, optional=True),
         needs.directory("To list the bindings", optional=True),
+        needs.program("sh", "To run scripts", optional=True),
+        needs.service("T.ToCount", "To count elsewhere", optional=True),
+        needs.public("/count", "To show the total to anyone", optional=True),
     ]
 )
-class SamplerService:
+class SamplerService(Lasting):
     """Shows what a service can do."""
 
     def __init__(self) -> None:

@@ -2,6 +2,8 @@ import { binding, directory, files, http, mcp, secrets, ServiceError, user } fro
 import type { Identity, Integer, JsonObject, Output } from "#paddock";
 import type { ListedResource, Prompt, ResourceTemplate } from "#paddock";
 
+import { Lasting } from "./lasting.ts";
+
 const TOTAL = "count://total";
 
 interface Config {
@@ -15,11 +17,14 @@ interface Amount {
 }
 
 /** Shows what a service can do. */
-export default class SamplerService {
+export default class SamplerService extends Lasting {
   static identity: Identity = {
     needs: [
       { kind: "root", name: "/data", purpose: "Files to sample", write: true, optional: true },
       { kind: "directory", purpose: "To list the bindings", optional: true },
+      { kind: "program", name: "sh", purpose: "To run scripts", optional: true },
+      { kind: "service", name: "T.ToCount", purpose: "To count elsewhere", optional: true },
+      { kind: "public", name: "/count", purpose: "To show the total to anyone", optional: true },
     ],
   };
 

@@ -10,7 +10,7 @@
 full_string_t greeting;
 int64_t total;
 
-static full_string_t string_argument(full_string_t arguments, const char *name) {
+full_string_t string_argument(full_string_t arguments, const char *name) {
     return json_string(json_member(arguments, name), "");
 }
 
@@ -201,6 +201,7 @@ static bool reset(full_string_t arguments, call_output_t *output, call_error_t *
 #define TYPED(name, type, description) \
     "\"" name "\": {\"type\": \"" type "\", \"description\": \"" description "\"}"
 #define STRING(name, description) TYPED(name, "string", description)
+#define TIMEOUT TYPED("timeout", "integer", "How many milliseconds it may take.")
 #define OBJECT(properties, ...) \
     "{\"type\": \"object\", \"additionalProperties\": false, \"properties\": {" properties "}, " \
     "\"required\": [" #__VA_ARGS__ "]}"
@@ -246,6 +247,51 @@ const method_entry_t METHODS[] = {
      OBJECT(STRING("message", "What to say."), "message"), NULL, announce},
     {"ToListBindings", "Returns the names of the host's bindings, a line for each.",
      OBJECT("", ), NULL, list_bindings},
+    {"ToSwap", "Changes a stored value if it is as expected, and returns whether it was.",
+     OBJECT(STRING("key", "Which value.") ","
+            STRING("old", "What it must be. Without this, it must be absent.") ","
+            STRING("new", "What it becomes. Without this, it is removed."), "key"),
+     JSON({"type": "boolean"}), swap_value},
+    {"ToMove", "Moves a stored value to a key that is free, and returns whether it was.",
+     OBJECT(STRING("key", "Which value.") "," STRING("to", "Its new key."), "key", "to"),
+     JSON({"type": "boolean"}), move_value},
+    {"ToScan", "Returns stored entries, a line for each.",
+     OBJECT(STRING("prefix", "What their keys start with.") ","
+            STRING("after", "The key to start past.") ","
+            TYPED("reverse", "boolean", "Whether the last comes first."), "prefix"),
+     NULL, scan},
+    {"ToRemind", "Sets a timer, by default for 50 ms from now, and returns when it is due.",
+     OBJECT(STRING("name", "The timer's name.") "," STRING("note", "Its payload.") ","
+            TYPED("at", "integer", "A time, in milliseconds since 1970.") ","
+            STRING("cron", "A cron line, for New York."), "name", "note"),
+     JSON({"type": "integer"}), remind},
+    {"ToCancel", "Removes a timer, and returns whether there was one.",
+     OBJECT(STRING("name", "The timer's name."), "name"), JSON({"type": "boolean"}), cancel},
+    {"ToListTimers", "Returns the timers that are set, a line for each.", OBJECT("", ), NULL,
+     list_timers},
+    {"ToLookAhead", "Returns when a cron line next comes in New York, and the offset from UTC then.",
+     OBJECT(STRING("cron", "The line.") ","
+            TYPED("after", "integer", "A time, in milliseconds since 1970."), "cron", "after"),
+     NULL, look_ahead},
+    {"ToRun", "Runs a script to its end, and returns its ending and both of its outputs.",
+     OBJECT(STRING("script", "What `sh` runs.") "," TIMEOUT, "script"), NULL, run_script},
+    {"ToStart", "Starts a script that outlasts the call, and returns its id.",
+     OBJECT(STRING("script", "What `sh` runs."), "script"), NULL, start_script},
+    {"ToTell", "Writes to a process, and returns what it prints next.",
+     OBJECT(STRING("id", "Which process.") "," STRING("text", "What to write."), "id", "text"),
+     NULL, tell},
+    {"ToEnd", "Terminates and closes a process, and returns its ending.",
+     OBJECT(STRING("id", "Which process."), "id"), NULL, end_process},
+    {"ToListProcesses", "Returns the granted programs and then the open processes, a line for each.",
+     OBJECT("", ), NULL, list_processes},
+    {"ToCall", "Calls a method of another binding.",
+     OBJECT(STRING("method", "Its name, as `Binding.Method`.") ","
+            TYPED("arguments", "object", "Its arguments.") "," TIMEOUT, "method", "arguments"),
+     NULL, call_method},
+    {"ToListMethods", "Returns the methods that it may call, a line for each.", OBJECT("", ), NULL,
+     list_granted_methods},
+    {"ToGetTimeLeft", "Returns how many milliseconds this call has left.", OBJECT("", ),
+     JSON({"type": "integer"}), get_time_left},
     {"Reset", "Sets the running total to 0.", OBJECT("", ), NULL, reset},
     {0},
 };

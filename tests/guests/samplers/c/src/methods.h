@@ -17,3 +17,30 @@ bool add_to_total(full_string_t json, call_error_t *error);
 
 // An owned greeting for the `name` in `arguments`.
 full_string_t greeting_for(full_string_t arguments);
+
+// An owned copy of a string argument, which is empty if it is absent.
+full_string_t string_argument(full_string_t arguments, const char *name);
+
+// A string or bytes, for `%.*s`.
+#define SPAN(text) (int)(text).len, (text).len ? (const char *)(text).ptr : ""
+
+#define METHOD(name) bool name(full_string_t arguments, call_output_t *output, call_error_t *error)
+
+// In durable.c.
+METHOD(swap_value);
+METHOD(move_value);
+METHOD(scan);
+METHOD(remind);
+METHOD(cancel);
+METHOD(list_timers);
+METHOD(look_ahead);
+
+// In others.c.
+METHOD(run_script);
+METHOD(start_script);
+METHOD(tell);
+METHOD(end_process);
+METHOD(list_processes);
+METHOD(call_method);
+METHOD(list_granted_methods);
+METHOD(get_time_left);

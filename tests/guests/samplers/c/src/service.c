@@ -3,6 +3,7 @@
 #define OFFERS_INSTRUCTIONS
 #define OFFERS_PROMPTS
 #define OFFERS_RESOURCES
+#define OFFERS_WAKE
 #define OFFERS_WEB
 
 #include "json_read.h"
@@ -32,9 +33,24 @@ static const char NEEDS[] = JSON([{
     "name": "directory",
     "purpose": "To list the bindings",
     "optional": true
+}, {
+    "kind": "program",
+    "name": "sh",
+    "purpose": "To run scripts",
+    "optional": true
+}, {
+    "kind": "service",
+    "name": "T.ToCount",
+    "purpose": "To count elsewhere",
+    "optional": true
+}, {
+    "kind": "public",
+    "name": "/count",
+    "purpose": "To show the total to anyone",
+    "optional": true
 }]);
 
-static const char *const OFFERS[] = {"instructions", "prompts", "resources", "web"};
+static const char *const OFFERS[] = {"instructions", "prompts", "resources", "wake", "web"};
 
 void exports_paddock_service_service_identity(paddock_service_types_service_identity_t *identity) {
     size_t count = sizeof OFFERS / sizeof *OFFERS;

@@ -1,15 +1,17 @@
 //! The sampler in Rust: the service that one behaviour suite calls in every language.
 
+mod lasting;
 #[cfg(test)]
 mod tests;
 
 use std::fs;
+use std::time::Duration;
 
 use paddock_sdk::binding::{self, LogLevel};
 use paddock_sdk::mcp::Upstream;
 use paddock_sdk::user::{self, Answer};
 use paddock_sdk::{Content, Error, JsonObject, Messages, Output, Prompt, Resource, Result};
-use paddock_sdk::{directory, http, secrets, web};
+use paddock_sdk::{directory, http, secrets, services, timers, web};
 
 const SERVER: Upstream = Upstream::named("server");
 const TOTAL: &str = "count://total";
@@ -59,7 +61,10 @@ struct SamplerService {
 /// Shows what a service can do.
 #[paddock_sdk::service(needs(
     root("/data", "Files to write and read", write, optional),
-    directory("To list the bindings", optional)
+    directory("To list the bindings", optional),
+    program("sh", "To run scripts", optional),
+    service("T.ToCount", "To count elsewhere", optional),
+    public("/count", "To show the total to anyone", optional)
 ))]
 impl SamplerService {
     fn initialize(&mut self, config: Config) {
@@ -91,6 +96,10 @@ impl SamplerService {
 
     fn get_prompt(&self, _name: &str, arguments: Greeted) -> Result<Messages> {
         Ok(Messages::new().user(self.to_greet(&arguments.name)))
+    }
+
+    fn wake(&mut self, wake_up: timers::WakeUp) -> Result<()> {
+        lasting::wake(wake_up)
     }
 
     fn web(&mut self, request: web::Request) -> Result<web::Response> {
@@ -255,6 +264,155 @@ impl SamplerService {
     /// Returns the names of the host's bindings, a line for each.
     pub fn to_list_bindings(&self) -> Result<String> {
         Ok(directory::bindings()?.into_iter().map(|it| it.name + "\n").collect())
+    }
+
+    /// Changes a stored value if it is as expected, and returns whether it was.
+    pub fn to_swap(
+        &self,
+        /// Which value.
+        key: &str,
+        /// What it must be. Without this, it must be absent.
+        old: Option<String>,
+        /// What it becomes. Without this, it is removed.
+        new: Option<String>,
+    ) -> Result<bool> {
+        lasting::swap(key, old, new)
+    }
+
+    /// Moves a stored value to a key that is free, and returns whether it was.
+    pub fn to_move(
+        &self,
+        /// Which value.
+        key: &str,
+        /// Its new key.
+        to: &str,
+    ) -> Result<bool> {
+        lasting::rename(key, to)
+    }
+
+    /// Returns stored entries, a line for each.
+    pub fn to_scan(
+        &self,
+        /// What their keys start with.
+        prefix: &str,
+        /// The key to start past.
+        after: Option<&str>,
+        /// Whether the last comes first.
+        #[serde(default)]
+        reverse: bool,
+    ) -> Result<String> {
+        lasting::scan(prefix, after, reverse)
+    }
+
+    /// Sets a timer, by default for 50 ms from now, and returns when it is due.
+    pub fn to_remind(
+        &self,
+        /// The timer's name.
+        name: &str,
+        /// Its payload.
+        note: &str,
+        /// A time, in milliseconds since 1970.
+        at: Option<u64>,
+        /// A cron line, for New York.
+        cron: Option<&str>,
+    ) -> Result<u64> {
+        lasting::remind(name, note, at, cron)
+    }
+
+    /// Removes a timer, and returns whether there was one.
+    pub fn to_cancel(
+        &self,
+        /// The timer's name.
+        name: &str,
+    ) -> Result<bool> {
+        timers::cancel(name)
+    }
+
+    /// Returns the timers that are set, a line for each.
+    pub fn to_list_timers(&self) -> Result<String> {
+        lasting::list_timers()
+    }
+
+    /// Returns when a cron line next comes in New York, and the offset from UTC then.
+    pub fn to_look_ahead(
+        &self,
+        /// The line.
+        cron: &str,
+        /// A time, in milliseconds since 1970.
+        after: u64,
+    ) -> Result<String> {
+        lasting::look_ahead(cron, after)
+    }
+
+    /// Runs a script to its end, and returns its ending and both of its outputs.
+    pub fn to_run(
+        &self,
+        /// What `sh` runs.
+        script: &str,
+        /// How many milliseconds it may take.
+        timeout: Option<u64>,
+    ) -> Result<String> {
+        lasting::run(script, timeout)
+    }
+
+    /// Starts a script that outlasts the call, and returns its id.
+    pub fn to_start(
+        &self,
+        /// What `sh` runs.
+        script: &str,
+    ) -> Result<String> {
+        Ok(lasting::shell(script).label("sample").keep().start()?.id().into())
+    }
+
+    /// Writes to a process, and returns what it prints next.
+    pub fn to_tell(
+        &self,
+        /// Which process.
+        id: &str,
+        /// What to write.
+        text: &str,
+    ) -> Result<String> {
+        lasting::tell(id, text)
+    }
+
+    /// Terminates and closes a process, and returns its ending.
+    pub fn to_end(
+        &self,
+        /// Which process.
+        id: &str,
+    ) -> Result<String> {
+        lasting::end(id)
+    }
+
+    /// Returns the granted programs and then the open processes, a line for each.
+    pub fn to_list_processes(&self) -> String {
+        lasting::list_processes()
+    }
+
+    /// Calls a method of another binding.
+    pub fn to_call(
+        &self,
+        /// Its name, as `Binding.Method`.
+        method: &str,
+        /// Its arguments.
+        arguments: JsonObject,
+        /// How many milliseconds it may take.
+        timeout: Option<u64>,
+    ) -> Result<Output> {
+        match timeout {
+            Some(time) => services::call_within(method, &arguments, Duration::from_millis(time)),
+            None => services::call(method, &arguments),
+        }
+    }
+
+    /// Returns the methods that it may call, a line for each.
+    pub fn to_list_methods(&self) -> Result<String> {
+        Ok(services::methods()?.into_iter().map(|it| it.name + "\n").collect())
+    }
+
+    /// Returns how many milliseconds this call has left.
+    pub fn to_get_time_left(&self) -> u64 {
+        binding::time_left().as_millis() as u64
     }
 
     /// Sets the running total to 0.
