@@ -72,7 +72,8 @@ pub fn run(command: Command, config: &Config, home: &Home) -> Result<()> {
         },
         Command::Import { binding, file, replace } => {
             let database = bound(&binding)?;
-            if !import(&database, read(&file)?, replace)? {
+            let most_timers = config.binding(&binding).map_or(0, |it| it.limits.timers);
+            if !import(&database, read(&file)?, replace, most_timers)? {
                 bail!("{binding} has data, and nothing was changed; export it, and give --replace");
             }
             let stored = database.summary()?;
@@ -140,10 +141,18 @@ pub fn read(file: &Path) -> Result<Archive> {
     archive().map_err(|error| anyhow!("{}: {error}", file.display()))
 }
 
-pub fn import(database: &Database, archive: Archive, may_replace: bool) -> Result<bool> {
-    database.import(archive, may_replace).map_err(|error| match error {
+pub fn import(
+    database: &Database,
+    archive: Archive,
+    may_replace: bool,
+    most_timers: usize,
+) -> Result<bool> {
+    database.import(archive, may_replace, most_timers).map_err(|error| match error {
         StoreError::OverQuota => {
             anyhow!("nothing was changed: it is larger than the binding's `limits.store`")
+        }
+        StoreError::TooManyTimers => {
+            anyhow!("nothing was changed: it has more than the binding's `limits.timers`")
         }
         error => anyhow!("nothing was changed: {error}"),
     })
@@ -161,17 +170,7 @@ fn clear(database: &Database, name: &str, yes: bool) -> Result<()> {
     if !yes && !prompt::agrees(&format!("Delete all that {name} has stored?"))? {
         bail!("nothing was changed");
     }
-    match database.clear() {
-        // No host can be using it, and nothing can be imported until it is gone.
-        Err(StoreError::Damaged) => {
-            let file = database.file();
-            ["db-wal", "db-shm"]
-                .iter()
-                .for_each(|kind| drop(fs::remove_file(file.with_extension(kind))));
-            fs::remove_file(file)?;
-        }
-        cleared => cleared?,
-    }
+    database.clear()?;
     [copies(database), database.homes()]
         .iter()
         .filter(|it| it.exists())

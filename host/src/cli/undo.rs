@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
+use http::Method;
 
 use super::running::Hosts;
 use super::{block_on, data, remark, remote};
 use crate::registry::{Lock, Reference};
 use crate::services::Settings;
 use crate::storage::Database;
-use crate::{Config, Home, os};
+use crate::{Config, Home, Status, os};
 
 const BEFORE_UPDATE: &str = "before-update.jsonl";
 const BEFORE_UNDO: &str = "before-undo.jsonl";
@@ -58,18 +59,25 @@ pub fn run(
 
     // Neither version may see the other's data.
     let hosts = block_on(Hosts::find(config.path(), home))?;
-    let order = |order| match hosts.first()? {
-        Some(_) => {
-            users.iter().try_for_each(|it| block_on(remote::control(&hosts, it.name(), order)))
-        }
-        None => Ok(()),
+    let status = hosts
+        .first()?
+        .map(|it| block_on(it.ask::<Status>(Method::GET, "/api/services")))
+        .transpose()?;
+    let is_user = |name: &str| users.iter().any(|it| it.name() == name);
+    let running: Vec<_> = status
+        .iter()
+        .flat_map(|it| &it.bindings)
+        .filter(|it| !it.stopped && is_user(&it.name))
+        .collect();
+    let order = |order| {
+        running.iter().try_for_each(|it| block_on(remote::control(&hosts, &it.name, order)))
     };
     order("stop")?;
     let go_back = || {
         let mut spent = Vec::new();
         for (name, database, archive, file) in copies {
             let newer = keep(&database, BEFORE_UNDO, None)?;
-            data::import(&database, archive, true)?;
+            data::import(&database, archive, true, usize::MAX)?;
             remark(format!(
                 "{name} has its data from before the update. What it had is in {}.",
                 newer.display()
@@ -82,5 +90,13 @@ pub fn run(
         remark(format!("{reference} is back at its earlier version."));
         anyhow::Ok(spent.iter().try_for_each(std::fs::remove_file)?)
     };
-    go_back().and_then(|()| order("start"))
+    let note =
+        if running.is_empty() { "" } else { "\nIts bindings stay stopped until `paddock start`." };
+    go_back().map_err(|error| anyhow!("{error}{note}"))?;
+    hosts
+        .answering
+        .iter()
+        .try_for_each(|host| block_on(host.catch_up()))
+        .map_err(|error| anyhow!("{error}{note}"))?;
+    order("start")
 }

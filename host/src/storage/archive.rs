@@ -151,7 +151,12 @@ impl Database {
     }
 
     /// Returns false, and changes nothing, if there is data and it may not be replaced.
-    pub fn import(&self, archive: Archive, may_replace: bool) -> Result<bool, StoreError> {
+    pub fn import(
+        &self,
+        archive: Archive,
+        may_replace: bool,
+        most_timers: usize,
+    ) -> Result<bool, StoreError> {
         let import = |connection: &Connection| {
             let before = Summary::read(connection)?;
             if !before.is_empty() && !may_replace {
@@ -164,6 +169,9 @@ impl Database {
                     StoreError::Invalid(reason) => at_line(number, reason),
                     other => other,
                 })?;
+            }
+            if Summary::read(connection)?.timers > before.timers.max(most_timers as i64) {
+                return Err(StoreError::TooManyTimers);
             }
             self.check_quota(connection, before.bytes).map(|()| true)
         };
@@ -180,9 +188,12 @@ impl Database {
 
     /// Leaves nothing of it in the file, which stays, since a host may have it open.
     pub fn clear(&self) -> Result<(), StoreError> {
-        self.transaction(|connection| {
-            Summary::read(connection).and_then(|_| Ok(connection.execute_batch(EMPTY)?))
-        })?;
+        let empty = |it: &Connection| Summary::read(it).and_then(|_| Ok(it.execute_batch(EMPTY)?));
+        let emptied = self.transaction(empty).and_then(|()| self.shrink());
+        if let Err(StoreError::Damaged) = emptied { self.reset() } else { emptied }
+    }
+
+    fn shrink(&self) -> Result<(), StoreError> {
         self.connected(|connection| {
             Ok(connection.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")?)
         })

@@ -169,6 +169,20 @@ impl Database {
         work(self.open(&mut self.connection.lock())?)
     }
 
+    /// Empties a file however damaged it is, in a way that other processes notice.
+    #[cfg(feature = "cli")]
+    pub(super) fn reset(&self) -> Result<(), StoreError> {
+        self.connection.lock().take();
+        let raw = Connection::open(self.file())?;
+        raw.busy_timeout(PATIENCE)?;
+        // SQLite keeps a log that it has seen, and asks for this so that it has.
+        let _ = raw.prepare("SELECT 1 FROM sqlite_schema");
+        raw.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_RESET_DATABASE, true)?;
+        raw.execute_batch("VACUUM")?;
+        drop(raw);
+        self.connected(|_| Ok(()))
+    }
+
     fn open<'a>(
         &self,
         place: &'a mut Option<Connection>,
