@@ -92,6 +92,6 @@ fn a_chain_has_sixteen_calls_at_most() {
     let names = Vec::from_iter(names.iter().map(String::as_str));
     let project = circle("keeper", &names, "");
     let host = project.serve_http();
-    assert_eq!(host.answer("B0.ToCall", chain(&names[1..=15])), 1);
+    assert_eq!(host.answer("B0.ToCall", chain(&names[1..=16])), 1);
     assert_has!(refusal(&host, "B0.ToCall", chain(&names[1..=17]), "failed"), "16");
 }

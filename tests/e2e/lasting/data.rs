@@ -6,7 +6,11 @@ use super::*;
 fn stocked() -> Project {
     let project = project(&(keeper("A", "") + &keeper("B", "")));
     let host = project.serve_http();
-    host.put("A", "馬\n\"\0", "line\r\nbreak\u{feff}");
+    host.put(
+        "A",
+        "馬\n\"\0",
+        "line\r\nbreak\u{feff}\u{1b}[2J\u{7f}\u{9b}\u{202e}\u{2028}\u{e0041}",
+    );
     host.put("A", "empty", "");
     host.answer("A.ToFill", json!({ "prefix": "bytes", "count": 1, "bytes": 300 }));
     host.set_timer("A", "once", after(HOUR_MS), json!({ "horse": "bay" }));
@@ -33,6 +37,7 @@ fn an_export_is_imported_whole_however_it_was_saved() {
     project.run(&["data", "export", "A", "a.jsonl"]).success();
     let exported = export(&project, "A");
     assert_eq!(project.read("a.jsonl"), exported);
+    assert_lacks!(exported, '\u{1b}', '\u{9b}');
     project.run(&["data", "import", "B", "a.jsonl"]).success();
     assert_eq!(contents(&project, "B"), contents(&project, "A"));
     assert_eq!(project.answer("B.ToWeigh", json!({ "key": "bytes00000" })), 300);
@@ -79,6 +84,9 @@ fn a_wrong_file_is_refused_with_its_line_and_changes_nothing() {
         project.run(&["data", "import", "B", "absent.jsonl", "--replace"]).failure(),
         "absent.jsonl"
     );
+    let cut = &exported[..=exported.trim_end().rfind('\n').unwrap()];
+    assert_has!(import(&project, &["--replace"], cut).failure(), "4 of its 5 records");
+    import(&project, &["--replace"], "").failure();
     assert_eq!(contents(&project, "B"), [json!({ "horse": "grey" }), json!([])]);
 }
 
@@ -94,7 +102,7 @@ fn an_import_keeps_to_the_quota() {
 fn clearing_needs_consent_and_leaves_other_bindings_alone() {
     let project = stocked();
     project.put("B", "horse", "grey");
-    assert_has!(project.run(&["data", "clear", "A"]).failure(), "--yes");
+    assert_has!(project.run(&["data", "clear", "A"]).misuse(), "--yes");
     assert_has!(project.entries("A"), "empty");
     project.run(&["data", "clear", "A", "--yes"]).success();
     assert_eq!(contents(&project, "A"), [json!({}), json!([])]);

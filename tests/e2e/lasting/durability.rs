@@ -38,8 +38,8 @@ fn a_database_of_a_later_version_is_refused_and_left_as_it_is() {
     fs::write(&path, &bytes).unwrap();
 
     let changes = json!({ "changes": [["horse", "grey"]] });
-    assert_has!(project.call("A.ToCommit", changes).failure(), "newer");
-    assert_has!(project.run(&["data", "export", "A"]).failure(), "newer");
+    assert_has!(project.call("A.ToCommit", changes).failure(), "later Paddock");
+    assert_has!(project.run(&["data", "export", "A"]).failure(), "later Paddock");
     assert_eq!(fs::read(&path).unwrap(), bytes);
 }
 
@@ -55,6 +55,9 @@ fn a_damaged_database_is_left_as_it_is_and_fails_only_its_own_binding() {
     host.put("B", "horse", "grey");
     host.close();
     assert_eq!(fs::read_to_string(&path).unwrap(), damage);
+
+    project.run(&["data", "clear", "A", "--yes"]).success();
+    project.put("A", "horse", "dun");
 }
 
 #[test]

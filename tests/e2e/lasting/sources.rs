@@ -117,3 +117,22 @@ fn an_update_can_be_undone_with_its_data_and_another_tag_is_the_same_source() {
     project.write("paddock.toml", binding("A", &renamed, ""));
     assert_has!(project.call("A.ToGet", json!({ "key": "horse" })).failure(), "adopt");
 }
+
+#[test]
+fn a_running_host_follows_an_update_and_its_undoing() {
+    let registry = Registry::start();
+    let reference = registry.publish("keeper", &component("keeper"));
+    let project = project(&(binding("A", &reference, "") + &binding("Idle", &reference, "")))
+        .with_file("user/.docker/config.json", registry.docker_config().to_string());
+    let host = project.serve_http();
+    host.put("A", "horse", "bay");
+    registry.publish("keeper", &component("warden"));
+    project.run(&["update", "--yes"]).success();
+    eventually("it is updated", || host.operator.get("/api/tools").text().contains("Warden"));
+    host.put("A", "horse", "grey");
+    host.operator.post("/api/services/Idle/stop").expect(200);
+
+    project.run(&["update", "--undo", "A"]).success();
+    assert_eq!(host.answer("KeeperService_A_ToGet", json!({ "key": "horse" })), "bay");
+    assert_has!(refusal(&host, "Idle.ToCount", json!({}), "unavailable"), "stopped");
+}
