@@ -3,6 +3,7 @@
 mod add;
 mod authoring;
 mod bridge;
+mod chat;
 mod cli;
 mod containment;
 mod conversation;
