@@ -14,6 +14,9 @@ fn a_command_has_a_folder_input_two_streams_and_an_exit_code() {
     arguments["check"] = true.into();
     assert_has!(call(&mut client, "ToExec", arguments).error(), "exited with code 3", "привет");
 
+    project.write("open/sub/file", "below");
+    let below = json!({ "command": "cat file", "cwd": "sub" });
+    assert_eq!(call(&mut client, "ToExec", below).data()["stdout"], "below");
     assert_eq!(exec(&mut client, "cat - file")["stdout"], "open");
     assert_eq!(exec(&mut client, "kill -9 $$")["signal"], 9);
     assert_eq!(exec(&mut client, "-x")["exit_code"], 127);

@@ -108,3 +108,16 @@ fn each_run_is_an_event() {
     assert_eq!([&scheduled["output"], &by_hand["output"]], ["1", "2"]);
     assert!(scheduled["due"].is_string() && by_hand["due"].is_null());
 }
+
+#[test]
+fn a_run_whose_caller_gives_up_is_interrupted() {
+    let mut latch = Latch::listen();
+    let project = tasks("", &latch.grant());
+    let mut client = project.serve();
+    let task = json!({ "name": "t", "method": "R.ToAwaitTcp", "arguments": latch.arguments() });
+    call(&mut client, "ToCreate", task).success();
+    let run = client.begin("TaskService_ToRun", json!({ "name": "t" }));
+    latch.await_guest();
+    client.cancel(run);
+    await_outcome(&mut client, "t", "interrupted");
+}

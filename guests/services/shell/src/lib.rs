@@ -77,7 +77,7 @@ impl ShellService {
         &self,
         /// A command line or a script.
         command: &str,
-        /// The absolute path of the folder to run in. The default is the first granted one.
+        /// The folder to run in. It is relative to the first granted one, which is the default.
         cwd: Option<&str>,
         /// All of its standard input.
         input: Option<&str>,
@@ -101,7 +101,7 @@ impl ShellService {
         &self,
         /// A command line or a script. "sh" gives a shell that runs the lines written to it.
         command: &str,
-        /// The absolute path of the folder to run in. The default is the first granted one.
+        /// The folder to run in. It is relative to the first granted one, which is the default.
         cwd: Option<&str>,
         /// Kill it after this many milliseconds. By default it runs until it is closed.
         #[schemars(range(min = 1))]
