@@ -52,6 +52,7 @@ lint: wasm-target tests/node/node_modules
 
 bench: guests ## Round trips, start-up and reloads of the release build
 	$(call on-release,stdio)
+	$(call on-release,memory)
 	scripts/samplers $(TARGET)/release/paddock
 	$(call on-release,http)
 

@@ -12,6 +12,7 @@ mod hosting;
 mod import;
 mod inspect;
 mod lasting;
+mod memory;
 mod plain;
 mod plain_shapes;
 mod registry;

@@ -1,15 +1,13 @@
 //! Finds, reads and safely replaces the files that hold the articles.
 
-use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use notebook::{Directory, Draft, is_hidden, is_writable, plain_text, stem};
 use paddock_sdk::{Error, ErrorKind, Result};
 
-use crate::entries::{entries, is_writable};
 use crate::lock::Lock;
-use crate::name::{Name, is_hidden, stem};
+use crate::name::Name;
 
 pub struct Folder {
     root: PathBuf,
@@ -32,7 +30,9 @@ impl Folder {
         let (mut files, mut unreadable) = (Vec::new(), Vec::new());
         let mut folders = vec![String::new()];
         while let Some(folder) = folders.pop() {
-            let Some(entries) = entries(&self.root.join(&folder)) else {
+            let Some(entries) =
+                Directory::open(&self.root.join(&folder)).and_then(|it| it.entries())
+            else {
                 unreadable.push(format!("./{folder}"));
                 continue;
             };
@@ -112,32 +112,19 @@ impl Folder {
     }
 }
 
-pub fn plain_text(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
-}
-
 fn usual_file(name: &Name) -> String {
     let name = name.as_str();
     if stem(name).is_some() { name.into() } else { format!("{name}.md") }
 }
 
-/// Leaves either the old file or the whole new one, wherever it is cut short.
 fn replace(path: &Path, content: &str) -> io::Result<()> {
     let folder = path.parent().expect("an article is inside the root");
     if !folder.is_dir() {
         fs::create_dir_all(folder)?;
     }
-    // The name is random, since another process may be saving too, and hidden from `list`.
-    let draft = folder.join(format!(".save-{:016x}.tmp", RandomState::new().hash_one(path)));
-    let mut file = File::create_new(&draft)?;
-    let written = file.write_all(content.as_bytes()).and_then(|()| file.sync_all());
-    drop(file);
-    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| {
-        let _ = fs::remove_file(&draft);
-    })?;
-    // This makes the rename itself durable, on the systems that can sync a folder.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
+    let mut draft = Draft::create_in(folder)?;
+    draft.write(content)?;
+    draft.publish(path)
 }
 
 #[cfg(test)]
@@ -196,7 +183,7 @@ mod tests {
     #[test]
     fn a_save_replaces_the_existing_file_and_never_writes_into_it() {
         let (root, folder) = wiki(&[("a.markdown", b"old")]);
-        let old_file = File::open(root.path().join("a.markdown")).unwrap();
+        let old_file = fs::File::open(root.path().join("a.markdown")).unwrap();
         assert_eq!(folder.save(&name("a"), "new").unwrap(), "a.markdown");
         assert_eq!(folder.save(&name("x/y/b"), "").unwrap(), "x/y/b.md");
         assert_eq!(folder.read(&name("a")).unwrap(), "new");

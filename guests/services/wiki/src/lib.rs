@@ -1,6 +1,5 @@
 //! `WikiService`: lists, reads, searches and saves the Markdown articles under `/wiki`.
 
-mod entries;
 mod folder;
 mod lock;
 mod name;

@@ -1,5 +1,6 @@
 //! An article's name: a relative path that stays inside the wiki, with or without its extension.
 
+use notebook::{is_hidden, stem};
 use paddock_sdk::{Error, Result};
 
 const SUGGESTIONS: usize = 3;
@@ -48,16 +49,6 @@ impl Name {
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         scored.into_iter().take(SUGGESTIONS).map(|(_, article)| article).collect()
     }
-}
-
-/// The path without its extension, if that is one of Markdown's.
-pub fn stem(path: &str) -> Option<&str> {
-    let (stem, extension) = path.rsplit_once('.')?;
-    ["md", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known)).then_some(stem)
-}
-
-pub fn is_hidden(file_name: &str) -> bool {
-    file_name.starts_with('.')
 }
 
 /// Forgives a wrong folder or a shortened name as well as a typo.

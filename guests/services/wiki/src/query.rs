@@ -1,5 +1,6 @@
 //! The words of a search, in the folded form that ignores letter case.
 
+use notebook::{fold, folded_length};
 use paddock_sdk::{Error, Result};
 
 const PUNCTUATION: &str = ",.;:!?\"'()¿¡«»“”、。，！？「」";
@@ -46,24 +47,4 @@ impl Query {
         }
         pieces
     }
-}
-
-/// How many bytes the character has once it is folded.
-pub fn folded_length(c: char) -> usize {
-    fold_char(c).map(char::len_utf8).sum()
-}
-
-pub fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        text.to_ascii_lowercase()
-    } else {
-        text.chars().flat_map(fold_char).collect()
-    }
-}
-
-/// The trip through upper case makes `ß` equal `ss` and `ς` equal `σ`. Dropping the dot that `İ`
-/// leaves behind makes it equal `i`.
-fn fold_char(c: char) -> impl Iterator<Item = char> {
-    let folded = c.to_lowercase().flat_map(char::to_uppercase).flat_map(char::to_lowercase);
-    folded.filter(|&c| c != '\u{307}')
 }

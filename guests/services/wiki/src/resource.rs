@@ -1,9 +1,10 @@
 //! Articles as MCP resources.
 
+use notebook::stem;
 use paddock_sdk::{Content, Error, Resource, Result, binding, web};
 
 use crate::folder::Folder;
-use crate::name::{Name, stem};
+use crate::name::Name;
 
 const SCHEME: &str = "wiki:";
 const MARKDOWN: &str = "text/markdown";

@@ -4,9 +4,10 @@
 
 use std::cmp::Reverse;
 
+use notebook::{fold, folded_length, stem};
+
 use crate::folder::Folder;
-use crate::name::stem;
-use crate::query::{Query, fold, folded_length};
+use crate::query::Query;
 
 const LINES_PER_ARTICLE: usize = 5;
 const EXCERPT_CHARACTERS: usize = 240;

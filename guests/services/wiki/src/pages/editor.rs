@@ -3,12 +3,12 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use maud::{Markup, html};
+use notebook::plain_text;
 use paddock_sdk::web::{Request, Response};
 use paddock_sdk::{Error, ErrorKind, Result};
 
 use super::layout::{alert, trail};
 use super::{Pages, link, status_of};
-use crate::folder::plain_text;
 use crate::name::Name;
 use crate::resource;
 

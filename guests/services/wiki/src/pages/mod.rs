@@ -8,11 +8,12 @@ mod reader;
 mod tests;
 
 use maud::html;
+use notebook::stem;
 use paddock_sdk::web::{self, Request, Response};
 use paddock_sdk::{Error, ErrorKind};
 
 use crate::folder::Folder;
-use crate::name::{Name, stem};
+use crate::name::Name;
 
 pub struct Pages<'a> {
     folder: &'a Folder,

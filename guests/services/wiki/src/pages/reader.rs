@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use maud::{Markup, html};
+use notebook::stem;
 use paddock_sdk::web::Response;
 use paddock_sdk::{ErrorKind, Result};
 
 use super::layout::{alert, trail, unreadable};
 use super::{Pages, link, markdown, split};
-use crate::name::{Name, stem};
+use crate::name::Name;
 use crate::query::Query;
 use crate::search::{self, Found};
 
