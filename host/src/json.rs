@@ -1,5 +1,6 @@
-//! Reads JSON from those who are not trusted.
+//! Reads JSON from those who are not trusted, and writes that which may be large.
 
+use serde::Serialize;
 use serde::de::{DeserializeOwned, Error};
 
 /// A parsed value takes some forty times the bytes of `0,`, so size alone is a poor bound.
@@ -8,6 +9,16 @@ const MOST_VALUES: usize = 1_000_000;
 pub fn parse<T: DeserializeOwned>(json: &str) -> serde_json::Result<T> {
     check_count(json.as_bytes()).map_err(serde_json::Error::custom)?;
     serde_json::from_str(json)
+}
+
+/// As serde_json would, but several times as fast on long text. The value may hold no `RawValue`.
+pub fn write(output: &mut Vec<u8>, value: &impl Serialize) -> std::io::Result<()> {
+    sonic_rs::to_writer(output, value).map_err(std::io::Error::other)
+}
+
+/// The same, as text.
+pub fn spell(value: &serde_json::Value) -> String {
+    sonic_rs::to_string(value).expect("a value has text keys")
 }
 
 pub fn check_count(json: &[u8]) -> Result<(), &'static str> {

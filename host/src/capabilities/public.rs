@@ -27,7 +27,10 @@ impl Default for Door {
 
 pub fn read(route: &Item<'_>) -> Option<String> {
     let path = route.text()?.trim();
-    if !is_plain(path) || path.contains(['%', '*', '?', '#']) || path.starts_with("/_call") {
+    if !is_plain(path)
+        || path.contains(['%', '*', '?', '#'])
+        || ["/_call", "/~"].iter().any(|it| path.starts_with(it))
+    {
         return route.reject(r#"write the start of a path in its web module, such as "/hooks/""#);
     }
     Some(path.to_owned())

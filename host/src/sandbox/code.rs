@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tokio::sync::{OnceCell, Semaphore};
 use wasmtime::component::{InstancePre, Linker};
 
 use super::code_cache::Compiled;
@@ -15,6 +16,8 @@ pub struct Code {
     pub(super) linked: InstancePre<State>,
     pub(super) layout: Arc<Layout>,
     pub(super) ticker: Arc<Ticker>,
+    /// The same code for the pool, with the pool's places, if it fits.
+    pub(super) pooled: OnceCell<Option<(Arc<Code>, Arc<Semaphore>)>>,
 }
 
 impl Code {
@@ -27,7 +30,13 @@ impl Code {
         let linked = linker.instantiate_pre(&component).map_err(|error| {
             format!("needs an import that this version of Paddock does not have: {error:#}")
         })?;
-        Ok(Self { digest, layout: Layout::of(&linked, docs)?, linked, ticker })
+        Ok(Self {
+            digest,
+            layout: Layout::of(&linked, docs)?,
+            linked,
+            ticker,
+            pooled: OnceCell::new(),
+        })
     }
 
     /// The names of its imports and of its exports.

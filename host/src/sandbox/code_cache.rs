@@ -39,20 +39,20 @@ impl CodeCache {
     }
 
     /// wasmtime would run damaged code, so a file must match the digest that was written beside it.
-    pub fn get(&self, digest: &str, digests: &Digests) -> Option<Compiled> {
+    pub fn get(&self, engine: &Engine, digest: &str, digests: &Digests) -> Option<Compiled> {
         let path = self.path(digest);
         let beside = fs::read_to_string(path.with_extension("sha256")).ok()?;
         let (written, docs) = beside.split_once('\n')?;
         let found = digests.noted(&path).or_else(|| Some(digests.read(&path).ok()?.1))?;
-        let component = (found == written).then(|| self.map(&path))??;
+        let component = (found == written).then(|| Self::map(engine, &path))??;
         Some(Compiled { component, docs: docs.to_owned() })
     }
 
     #[expect(unsafe_code, reason = "wasmtime cannot check machine code")]
-    fn map(&self, path: &Path) -> Option<Component> {
+    fn map(engine: &Engine, path: &Path) -> Option<Component> {
         // SAFETY: no root may hold the owner-only folder. Its files come from `put`, which writes
         // wasmtime's own output in full before naming it, and never changes one in place.
-        unsafe { Component::deserialize_file(&self.engine, path) }.ok()
+        unsafe { Component::deserialize_file(engine, path) }.ok()
     }
 
     /// Keeps and loads what the compiler made. A cache that cannot be written costs only time.
@@ -72,7 +72,7 @@ impl CodeCache {
         }
         self.prune();
         // From the file if possible, whose pages all instances and processes can share.
-        let mapped = written.ok().and_then(|()| self.map(&path));
+        let mapped = written.ok().and_then(|()| Self::map(&self.engine, &path));
         // SAFETY: these bytes are wasmtime's own output, from this process or its compiler child.
         let load = || unsafe { Component::deserialize(&self.engine, compiled) };
         Ok(Compiled { component: mapped.map_or_else(load, Ok)?, docs })

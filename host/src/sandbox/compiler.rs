@@ -23,13 +23,17 @@ pub enum Compiler {
 }
 
 pub fn engine() -> wasmtime::Result<Engine> {
+    Engine::new(&settings())
+}
+
+pub(super) fn settings() -> Config {
     let mut config = Config::new();
     config.epoch_interruption(true);
     // What interpreters expect of a native stack. Only the part that is used takes memory.
     config.max_wasm_stack(8 << 20).async_stack_size(10 << 20);
     // Callers are told a panic's text, so nothing reads a backtrace or its address map.
     config.wasm_backtrace_max_frames(None).generate_address_map(false);
-    Engine::new(&config)
+    config
 }
 
 /// The error continues the sentence "the component …".

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::BoxFuture;
+use tokio::sync::OwnedSemaphorePermit;
 use tokio_util::sync::CancellationToken;
 use wasmtime::component::ResourceTableError;
 use wasmtime::{Store, UpdateDeadline};
@@ -73,6 +74,8 @@ impl State {
 struct Live {
     store: Store<State>,
     exports: Exports,
+    /// In the pool. Last, so that it is free only once the store has gone.
+    _place: Option<OwnedSemaphorePermit>,
 }
 
 pub struct Instance {
@@ -89,6 +92,14 @@ struct Runner {
 
 impl Instance {
     pub async fn new(code: &Arc<Code>, boundary: &Arc<Boundary>) -> Result<Self, Fault> {
+        Self::in_place(code, boundary, None).await
+    }
+
+    pub(super) async fn in_place(
+        code: &Arc<Code>,
+        boundary: &Arc<Boundary>,
+        place: Option<OwnedSemaphorePermit>,
+    ) -> Result<Self, Fault> {
         let capabilities = Capabilities::new(boundary).map_err(Fault::Setup)?;
         let (call, limits) = (capabilities.call.clone(), boundary.tenant.limits);
         let runner = Runner { code: code.clone(), call, tenant: boundary.tenant.clone() };
@@ -105,10 +116,13 @@ impl Instance {
 
         let code = code.clone();
         let instantiate = async move {
+            // In this order, so that a failure drops the store first.
+            let _place = place;
+            let mut store = store;
             store.set_epoch_deadline(1);
             let instance = code.linked.instantiate_async(&mut store).await?;
             let exports = code.layout.load(&mut store, instance)?;
-            Ok(Box::new(Live { store, exports }))
+            Ok(Box::new(Live { store, exports, _place }))
         };
         let live = runner.run(Terms::default(), Box::pin(instantiate)).await?;
         Ok(Self { live: Some(live), runner })

@@ -9,6 +9,7 @@ mod fetcher;
 mod instance;
 mod memory;
 mod plain;
+mod pool;
 mod progress;
 mod runtime;
 mod source;

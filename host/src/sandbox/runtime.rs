@@ -1,7 +1,7 @@
 //! The engine, and the way from a source to code: cached if possible, and shared if equal.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, watch};
@@ -10,11 +10,12 @@ use wasmtime::component::Linker;
 use super::code_cache::{CodeCache, Compiled};
 use super::compiler::{self, Compiler};
 use super::fetcher::{Fetcher, Wasm};
-use super::instance::State;
+use super::instance::{Instance, State};
+use super::pool::Pool;
 use super::progress::{Loading, Step};
 use super::ticker::Ticker;
-use super::{Code, Source, plain};
-use crate::capabilities::{Capabilities, Limits};
+use super::{Code, Fault, Source, plain};
+use crate::capabilities::{Boundary, Capabilities, Limits};
 use crate::home::Home;
 use crate::task;
 
@@ -27,6 +28,7 @@ pub struct Runtime {
     fetcher: Fetcher,
     compiler: Compiler,
     compilations: Semaphore,
+    pool: OnceLock<Option<Pool>>,
     /// By digest. Each has its own lock, so that equal components wait for one compilation.
     loaded: Mutex<HashMap<String, Arc<tokio::sync::Mutex<Weak<Code>>>>>,
 }
@@ -49,6 +51,7 @@ impl Runtime {
             fetcher: Fetcher::new(home),
             compiler,
             compilations: Semaphore::new(MOST_COMPILATIONS),
+            pool: OnceLock::new(),
             loaded: Mutex::default(),
         })
     }
@@ -86,6 +89,32 @@ impl Runtime {
         load.await.map_err(|reason: String| format!("the component {source} {reason}"))
     }
 
+    /// An instance that will be dropped after one call.
+    pub async fn brief_instance(
+        self: &Arc<Self>,
+        code: &Arc<Code>,
+        boundary: &Arc<Boundary>,
+    ) -> Result<Instance, Fault> {
+        let link = || {
+            let (this, digest) = (self.clone(), code.digest.clone());
+            task::blocking(move || this.link_for_the_pool(digest))
+        };
+        match code.pooled.get_or_init(link).await {
+            Some((pooled, places)) if let Ok(place) = places.clone().try_acquire_owned() => {
+                Instance::in_place(pooled, boundary, Some(place)).await
+            }
+            _ => Instance::new(code, boundary).await,
+        }
+    }
+
+    fn link_for_the_pool(&self, digest: String) -> Option<(Arc<Code>, Arc<Semaphore>)> {
+        let make = || Pool::new().ok().inspect(|pool| self.ticker.add(pool.linker.engine()));
+        let Pool { linker, places } = self.pool.get_or_init(make).as_ref()?;
+        let compiled = self.cache.get(linker.engine(), &digest, &self.fetcher.digests)?;
+        let code = Code::link(digest, compiled, linker, self.ticker.clone()).ok()?;
+        Some((Arc::new(code), places.clone()))
+    }
+
     /// `compile` is awaited only if the code is neither loaded nor cached.
     async fn code(
         self: &Arc<Self>,
@@ -98,11 +127,14 @@ impl Runtime {
             return Ok(code);
         }
         let (this, key) = (self.clone(), digest.clone());
-        let compiled =
-            match task::blocking(move || this.cache.get(&key, &this.fetcher.digests)).await {
-                Some(compiled) => compiled,
-                None => compile.await?,
-            };
+        let compiled = match task::blocking(move || {
+            this.cache.get(this.linker.engine(), &key, &this.fetcher.digests)
+        })
+        .await
+        {
+            Some(compiled) => compiled,
+            None => compile.await?,
+        };
         let code = Arc::new(Code::link(digest, compiled, &self.linker, self.ticker.clone())?);
         *entry = Arc::downgrade(&code);
         Ok(code)

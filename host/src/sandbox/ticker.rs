@@ -10,6 +10,7 @@ use std::task::{Context, Poll};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use wasmtime::Engine;
 
@@ -22,7 +23,7 @@ const TICKS_BEFORE_MOVING: u64 = 2;
 const IDLE_TICKS_BEFORE_PARKING: u32 = 50;
 
 pub struct Ticker {
-    engine: Engine,
+    engines: Mutex<Vec<Engine>>,
     ticks: AtomicU64,
     running: AtomicUsize,
     ran_since_tick: AtomicBool,
@@ -33,13 +34,17 @@ pub struct Ticker {
 impl Ticker {
     pub fn new(engine: &Engine) -> Arc<Self> {
         Arc::new(Self {
-            engine: engine.clone(),
+            engines: vec![engine.clone()].into(),
             ticks: 0.into(),
             running: 0.into(),
             ran_since_tick: false.into(),
             parked: true.into(),
             thread: OnceLock::new(),
         })
+    }
+
+    pub fn add(&self, engine: &Engine) {
+        self.engines.lock().push(engine.clone());
     }
 
     /// Drives a future that runs guest code. Dropping this drops it, on whichever thread.
@@ -110,7 +115,7 @@ fn tick(weak: &Weak<Ticker>) {
         ticker.parked.store(false, SeqCst);
         thread::sleep(TICK);
         ticker.ticks.fetch_add(1, Relaxed);
-        ticker.engine.increment_epoch();
+        ticker.engines.lock().iter().for_each(Engine::increment_epoch);
 
         let busy = ticker.ran_since_tick.swap(false, Relaxed) || ticker.running.load(SeqCst) > 0;
         idle = if busy { 0 } else { idle + 1 };

@@ -25,6 +25,8 @@ pub struct Method {
     pub tool: Option<Tool>,
     /// Differs when its tool does.
     pub mark: u64,
+    /// Among its surface's methods.
+    pub place: usize,
 }
 
 impl Method {
@@ -57,6 +59,7 @@ impl Method {
             output,
             tool: None,
             mark: 0,
+            place: 0,
         };
         if identity.is_plain || names::is_projected(&method.name) {
             let mut tool = method.project(&declared, identity, settings);

@@ -28,7 +28,7 @@ impl Config {
     }
 
     pub(crate) fn tokens(&self, home: &Home) -> Tokens {
-        Tokens { folder: self.data(home).join("tokens") }
+        Tokens::new(self.data(home).join("tokens"))
     }
 
     pub(crate) fn database(&self, home: &Home, binding: &Settings) -> Database {

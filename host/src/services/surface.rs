@@ -131,7 +131,7 @@ impl Declaration {
                 None => continue,
             };
             match checked {
-                Ok(method) => methods.push(Arc::new(method)),
+                Ok(method) => methods.push(Arc::new(Method { place: methods.len(), ..method })),
                 Err(reason) => withheld.push(Unprojected { method: name, reason }),
             }
         }
@@ -161,6 +161,14 @@ impl Surface {
 
     pub fn method(&self, name: &str) -> Option<&Arc<Method>> {
         self.methods.iter().find(|method| method.name == name)
+    }
+
+    /// The one with the name of this, which is nearly always this.
+    pub fn successor_of(&self, method: &Method) -> Option<&Arc<Method>> {
+        self.methods
+            .get(method.place)
+            .filter(|it| it.name == method.name)
+            .or_else(|| self.method(&method.name))
     }
 
     pub fn tools(&self) -> impl Iterator<Item = (&Arc<Method>, &rmcp::model::Tool)> {

@@ -1,20 +1,36 @@
 //! Bearer tokens on disk: the operator's as it is, and each named client's only as a hash.
 
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io;
 use std::path::PathBuf;
-use std::{fs, io};
+
+use parking_lot::Mutex;
 
 use super::clients::OPERATOR;
 use crate::home::{self, Durability};
-use crate::text;
+use crate::{os, text};
 
 const PREFIX: &str = "paddock.";
 
 pub struct Tokens {
     pub(super) folder: PathBuf,
+    read: Mutex<HashMap<String, Read>>,
+}
+
+/// A token's file is kept open, since one look at that shows if it was replaced, removed or edited.
+struct Read {
+    file: File,
+    stamp: String,
+    digest: String,
 }
 
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 impl Tokens {
+    pub(super) fn new(folder: PathBuf) -> Self {
+        Self { folder, read: Mutex::default() }
+    }
+
     fn path(&self, client: &str) -> PathBuf {
         self.folder.join(client.to_lowercase())
     }
@@ -52,8 +68,22 @@ impl Tokens {
 
     /// The digest of a client's token, if it has one.
     pub fn digest(&self, client: &str) -> Option<String> {
-        let stored = fs::read_to_string(self.path(client)).ok()?;
-        Some(if client == OPERATOR { text::digest(stored.trim()) } else { stored.trim().into() })
+        let read = &mut *self.read.lock();
+        let is_current =
+            |it: &&Read| it.file.metadata().is_ok_and(|file| os::file_mark(&file) == it.stamp);
+        if let Some(known) = read.get(client).filter(is_current) {
+            return Some(known.digest.clone());
+        }
+        read.remove(client);
+        let file = File::open(self.path(client)).ok()?;
+        let (stamp, stored) =
+            (os::file_stamp(&file.metadata().ok()?), io::read_to_string(&file).ok()?);
+        let digest =
+            if client == OPERATOR { text::digest(stored.trim()) } else { stored.trim().into() };
+        read.extend(
+            stamp.map(|stamp| (client.into(), Read { file, stamp, digest: digest.clone() })),
+        );
+        Some(digest)
     }
 
     /// Whose token this says it is.

@@ -2,10 +2,10 @@
 //! commonest request without trying every other kind first.
 
 use std::borrow::Cow;
-use std::io;
+use std::io::{self, Cursor};
 use std::sync::Arc;
 
-use bytes::{Buf, BufMut, BytesMut};
+use bytes::Buf;
 use futures::StreamExt;
 use rmcp::RoleServer;
 use rmcp::model::{
@@ -21,6 +21,8 @@ use tokio_util::codec::FramedRead;
 use super::lines::{LONGEST_LINE, Line, Lines};
 use crate::os::{Input, Output};
 
+const KEPT_BUFFER: usize = 64 << 10;
+
 pub struct LineTransport {
     lines: FramedRead<Input, Lines>,
     writer: Arc<Writer>,
@@ -30,16 +32,16 @@ pub struct LineTransport {
 
 /// Messages are queued whole, so a `send` that is dropped never leaves half of one.
 struct Writer {
-    queued: parking_lot::Mutex<BytesMut>,
+    queued: parking_lot::Mutex<Vec<u8>>,
     /// With the bytes taken from the queue and not yet written.
-    output: tokio::sync::Mutex<(Output, BytesMut)>,
+    output: tokio::sync::Mutex<(Output, Cursor<Vec<u8>>)>,
 }
 
 impl Writer {
     fn queue(&self, message: &ServerJsonRpcMessage) -> io::Result<()> {
         let mut queued = self.queued.lock();
-        serde_json::to_writer((&mut *queued).writer(), message)?;
-        queued.put_u8(b'\n');
+        crate::json::write(&mut queued, message)?;
+        queued.push(b'\n');
         Ok(())
     }
 
@@ -47,13 +49,16 @@ impl Writer {
         let (output, writing) = &mut *self.output.lock().await;
         loop {
             if !writing.has_remaining() {
-                *writing = self.queued.lock().split();
+                // The two buffers take turns, so that a short message allocates nothing.
+                let mut spare = std::mem::take(writing).into_inner();
+                spare.clear();
+                spare.shrink_to(KEPT_BUFFER);
+                *writing = Cursor::new(std::mem::replace(&mut *self.queued.lock(), spare));
             }
-            if writing.is_empty() {
+            if !writing.has_remaining() {
                 return output.flush().await;
             }
             output.write_all_buf(writing).await?;
-            *writing = BytesMut::new();
         }
     }
 }
@@ -61,7 +66,7 @@ impl Writer {
 impl LineTransport {
     pub fn new(input: Input, output: Output) -> Self {
         let writer =
-            Writer { queued: Default::default(), output: (output, BytesMut::new()).into() };
+            Writer { queued: Default::default(), output: (output, Cursor::default()).into() };
         let lines = FramedRead::new(input, Lines::default());
         Self { lines, writer: Arc::new(writer), has_asked: false }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use crate::contract::Output;
+use crate::json;
 use crate::sandbox::Instance;
 use crate::services::call::{Errand, Run};
 use crate::services::clients::Access;
@@ -12,7 +13,6 @@ use crate::services::error::{CallError, CallErrorKind};
 use crate::services::method::Method;
 use crate::services::reply::Reply;
 use crate::services::schema::Refusal;
-use crate::text;
 
 pub struct Invoke {
     method: Arc<Method>,
@@ -25,7 +25,7 @@ impl Invoke {
     pub fn new(method: Arc<Method>, arguments: Map<String, Value>) -> Self {
         let mut arguments = Value::Object(arguments);
         spell_integers(&mut arguments);
-        Self { method, json: Arc::new(text::json(&arguments)), arguments: Some(arguments) }
+        Self { method, json: Arc::new(json::spell(&arguments)), arguments: Some(arguments) }
     }
 }
 
@@ -57,6 +57,8 @@ impl Errand for Invoke {
 
     fn shed(&mut self) {
         self.arguments = None;
+        // Writing it set aside room for every character to be escaped.
+        Arc::get_mut(&mut self.json).map(String::shrink_to_fit);
     }
 
     fn is_allowed(&self, access: &Access, binding: &str) -> bool {
@@ -67,7 +69,7 @@ impl Errand for Invoke {
         let (Self { method: asked, arguments, json }, surface) = (self, run.service.surface());
         // Initialization or a reload may have changed the method since it was looked up.
         let method =
-            surface.method(&asked.name).filter(|it| it.tool.is_some() >= asked.tool.is_some());
+            surface.successor_of(&asked).filter(|it| it.tool.is_some() >= asked.tool.is_some());
         let method = method.ok_or_else(|| {
             CallError::new(CallErrorKind::Unknown, "the service no longer has this method")
         })?;

@@ -145,7 +145,14 @@ impl Service {
         slot: &Arc<Slot>,
         caller: &Arc<Caller>,
     ) -> Result<Instance, CallError> {
-        let mut instance = Instance::new(&self.loaded.code, &slot.boundary).await?;
+        let (code, boundary) = (&self.loaded.code, &slot.boundary);
+        let mut instance = match self.lifetime {
+            // The first is kept for whichever call comes first, and would hold a place until then.
+            Lifetime::Call if slot.initialization() == Initialization::Completed => {
+                self.commons.runtime.brief_instance(code, boundary).await?
+            }
+            _ => Instance::new(code, boundary).await?,
+        };
         let mut record = self.commons.audit.begin(caller, self.settings.name(), "(initialize)");
         let outcome = match instance.initialize(slot.housekeeping(caller)).await {
             Ok(outcome) => outcome.map_err(CallError::from),
