@@ -133,7 +133,7 @@ struct State {
     line: Option<Arc<Line>>,
     cancel: Option<CancellationToken>,
     began: Option<Instant>,
-    is_exclusive: bool,
+    capacity: Option<usize>,
     conduct: Conduct,
     leftovers: Vec<Box<dyn Send>>,
 }
@@ -149,11 +149,10 @@ impl Call {
         caller: Option<Arc<Caller>>,
         line: Option<Arc<Line>>,
         cancel: Option<CancellationToken>,
-        is_exclusive: bool,
+        capacity: Option<usize>,
     ) {
         let began = Some(Instant::now());
-        *self.state.lock() =
-            State { caller, line, cancel, began, is_exclusive, ..State::default() };
+        *self.state.lock() = State { caller, line, cancel, began, capacity, ..State::default() };
         self.log.forget_tail();
     }
 
@@ -173,12 +172,13 @@ impl Call {
 
     /// The bindings that it has come through, ending with its own.
     pub(super) fn links(&self) -> Vec<Link> {
-        let State { line, is_exclusive, .. } = &*self.state.lock();
+        let State { line, capacity, .. } = &*self.state.lock();
         let earlier = line.iter().flat_map(|it| &it.chain).flat_map(|it| it.links.clone());
         earlier
             .chain([Link {
                 binding: self.tenant.profile.name.clone(),
-                is_exclusive: *is_exclusive,
+                instance: std::ptr::from_ref(self).addr(),
+                capacity: *capacity,
             }])
             .collect()
     }

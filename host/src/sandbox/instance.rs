@@ -49,8 +49,8 @@ pub struct Terms {
     pub cancel: Option<CancellationToken>,
     /// How long the guest may run on once cancelled. `None` is until its deadline.
     pub grace: Option<Duration>,
-    /// Whether the binding's other calls must wait for this run.
-    pub is_exclusive: bool,
+    /// How many such runs it takes to keep the binding's other calls waiting, if any number does.
+    pub capacity: Option<usize>,
 }
 
 /// One instance of a binding, as an [interface of your own](crate::HostBuilder::interface) sees it.
@@ -241,11 +241,11 @@ impl Runner {
     /// `guest` owns the store, so giving up on it is what stops the guest.
     async fn run<T: Send + 'static>(
         &self,
-        Terms { caller, line, cancel, grace, is_exclusive }: Terms,
+        Terms { caller, line, cancel, grace, capacity }: Terms,
         guest: Pin<Box<impl Future<Output = wasmtime::Result<T>> + Send + 'static>>,
     ) -> Result<T, Fault> {
         let abandoned = grace.and_then(|grace| Some((cancel.clone()?, grace)));
-        self.call.begin(caller, line, cancel, is_exclusive);
+        self.call.begin(caller, line, cancel, capacity);
         let abandoned = async {
             let Some((cancel, grace)) = abandoned else { return std::future::pending().await };
             cancel.cancelled().await;

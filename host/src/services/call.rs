@@ -172,7 +172,7 @@ impl Run {
             line: self.line.clone(),
             cancel: Some(self.cancel.clone()),
             grace: (!others_rely_on_it).then_some(GRACE),
-            is_exclusive: self.service.concurrency == 1 && self.slot.is_shared,
+            capacity: self.slot.is_shared.then_some(self.service.concurrency),
         })
     }
 

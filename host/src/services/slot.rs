@@ -156,7 +156,7 @@ impl Slot {
             line: None,
             cancel,
             grace: Some(Duration::from_millis(100)),
-            is_exclusive: self.is_shared,
+            capacity: self.is_shared.then_some(1),
         }
     }
 

@@ -68,7 +68,9 @@ impl Archive {
             match line.trim_start_matches('\u{feff}').trim() {
                 "" => {}
                 line if heading.is_none() => {
-                    let stray = |_| at_line(number, "this is not from `paddock data export`");
+                    let stray = |it| {
+                        at_line(number, format!("this is not from `paddock data export` ({it})"))
+                    };
                     let format = heading.insert(serde_json::from_str(line).map_err(stray)?).format;
                     ensure(format <= FORMAT, "a later Paddock wrote this export; upgrade")?;
                 }

@@ -51,7 +51,7 @@ impl Cron {
         let parser =
             CronParser::builder().year(Year::Disallowed).fixed_time_rule(FixedTimeRule::NoWildcard);
         let line = parser.build().parse(self.line.trim()).map_err(|error| {
-            let error = error.to_string();
+            let error = error.to_string().replace("Component error: ", "");
             let form = "write the minute, hour, day, month and weekday, like `30 9 * * MON-FRI`";
             wrong(format!("is wrong ({}); {form}", error.trim_end_matches('.')))
         })?;

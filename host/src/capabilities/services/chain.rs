@@ -1,5 +1,7 @@
 //! Who is waiting for whom, so that a cycle of calls is an error and not a deadlock.
 
+use std::collections::{HashMap, HashSet};
+
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
@@ -11,21 +13,23 @@ pub struct Chain {
     pub deadline: Instant,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Link {
     pub binding: String,
-    /// Whether the binding's other calls must wait for this one.
-    pub is_exclusive: bool,
+    /// Tells its instance from the binding's others.
+    pub instance: usize,
+    /// How many such runs it takes to keep the binding's other calls waiting, if any number does.
+    pub capacity: Option<usize>,
 }
 
-/// Each binding that is held, with one that its holder is calling. Two chains can deadlock though
-/// neither is a cycle.
+/// Each instance that is held, with a binding that it is waiting for. Several chains can deadlock
+/// though none is a cycle.
 #[derive(Default)]
-pub struct Waits(Mutex<Vec<(String, String)>>);
+pub struct Waits(Mutex<Vec<(Link, String)>>);
 
 pub struct Waiting<'a> {
     waits: &'a Waits,
-    own: Vec<(String, String)>,
+    own: Vec<(Link, String)>,
 }
 
 impl Waits {
@@ -45,27 +49,43 @@ impl Waits {
         if links.len() > LONGEST_CHAIN {
             return Err(format!("the calls {} are a chain of more than {LONGEST_CHAIN}", path()));
         }
-        let held = || links.iter().filter(|it| it.is_exclusive).map(|it| &it.binding);
+        let held = links.iter().filter(|it| it.capacity.is_some());
+        let own: Vec<_> = held.map(|it| (it.clone(), target.to_owned())).collect();
         let waits = &mut *self.0.lock();
-        let (mut reached, mut at) = (vec![target], 0);
-        while let Some(&binding) = reached.get(at) {
-            for (_, next) in waits.iter().filter(|it| it.0 == binding) {
-                if held().any(|it| it == next) {
-                    return Err(format!(
-                        "the calls {} would be a cycle, since {binding} is waiting for {next}",
-                        path()
-                    ));
-                }
-                if !reached.contains(&next.as_str()) {
-                    reached.push(next);
-                }
-            }
-            at += 1;
+        if is_deadlocked(waits.iter().chain(&own), target) {
+            return Err(format!(
+                "the calls {} would be a cycle, since {target} is waiting for them to end",
+                path()
+            ));
         }
-        let own: Vec<_> = held().map(|it| (it.clone(), target.to_owned())).collect();
         waits.extend_from_slice(&own);
         Ok(Waiting { waits: self, own })
     }
+}
+
+/// Whether it is one of some bindings whose instances are all waiting for those same bindings.
+fn is_deadlocked<'a>(
+    waits: impl Iterator<Item = &'a (Link, String)> + Clone,
+    binding: &str,
+) -> bool {
+    let mut suspects: HashSet<_> = waits.clone().map(|it| it.0.binding.as_str()).collect();
+    while suspects.contains(binding) {
+        let (mut stuck, mut full) = (HashMap::<_, HashSet<_>>::new(), HashSet::new());
+        for (link, _) in waits.clone().filter(|it| suspects.contains(it.1.as_str())) {
+            stuck.entry(&link.binding).or_default().insert(link.instance);
+        }
+        for (link, _) in waits.clone().filter(|it| suspects.contains(it.1.as_str())) {
+            full.extend(
+                (Some(stuck[&link.binding].len()) >= link.capacity)
+                    .then_some(link.binding.as_str()),
+            );
+        }
+        if full.len() == suspects.len() {
+            return true;
+        }
+        suspects = full;
+    }
+    false
 }
 
 impl Drop for Waiting<'_> {
