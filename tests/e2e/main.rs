@@ -5,6 +5,7 @@ mod authoring;
 mod bridge;
 mod chat;
 mod cli;
+mod contact;
 mod containment;
 mod conversation;
 mod frozen;
