@@ -9,6 +9,7 @@ mod ending;
 mod modules;
 mod openapi;
 mod privacy;
+mod public;
 mod routes;
 mod sessions;
 mod tickets;
