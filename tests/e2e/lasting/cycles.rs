@@ -54,6 +54,24 @@ fn bindings_that_call_each_other_at_the_same_time_all_answer() {
 }
 
 #[test]
+fn bindings_whose_instances_are_all_calling_each_other_all_answer() {
+    let project = circle("warden", &["A", "B"], "concurrency = 2");
+    let host = project.serve_http();
+    let mut calls = Vec::new();
+    let waits = [("A", "B", "one"), ("A", "B", "two"), ("B", "A", "one"), ("B", "A", "two")];
+    for (name, other, key) in waits {
+        let arguments = json!({ "method": format!("{other}.ToCount"), "hold": key });
+        calls.push(host.operator.begin_call(&format!("{name}.ToCall"), arguments));
+        host.process.await_log(&format!("[{name}] holding for {key}"));
+    }
+    waits.iter().for_each(|(name, _, key)| project.put(name, key, ""));
+    let responses = calls.iter_mut().map(Connection::response);
+    let failed = Vec::from_iter(responses.filter(|it| it.status != 200));
+    assert_eq!(failed.len(), 1);
+    assert_has!(failed[0].problem(500, "failed"), "cycle");
+}
+
+#[test]
 fn stateless_bindings_with_room_call_each_other_at_the_same_time() {
     let project = circle("warden", &["A", "B"], "");
     let host = project.serve_http();

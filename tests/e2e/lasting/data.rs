@@ -91,8 +91,14 @@ fn a_wrong_file_is_refused_with_its_line_and_changes_nothing() {
 }
 
 #[test]
-fn an_import_keeps_to_the_quota() {
-    let project = project(&(keeper("A", "") + &keeper("B", "limits.store = '64KiB'")));
+fn an_import_keeps_to_the_limits() {
+    let project =
+        project(&(keeper("A", "") + &keeper("B", "limits = { store = '64KiB', timers = 1 }")));
+    for name in ["first", "second"] {
+        project.set_timer("A", name, after(HOUR_MS), json!({}));
+    }
+    assert_has!(import(&project, &[], export(&project, "A")).failure(), "limits.timers");
+    project.answer("A.ToCancelTimer", json!({ "name": "second" }));
     project.answer("A.ToFill", json!({ "prefix": "a", "count": 10, "bytes": 10_000 }));
     assert_has!(import(&project, &[], export(&project, "A")).failure(), "limits.store");
     assert_eq!(project.entries("B"), json!({}));

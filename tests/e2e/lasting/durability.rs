@@ -28,6 +28,28 @@ fn a_disk_that_takes_no_more_fails_the_write_and_leaves_the_data_whole() {
 }
 
 #[test]
+fn a_database_of_the_first_version_opens_whole() {
+    const FROZEN: &[u8] = include_bytes!("../../frozen/store-1.db");
+    let original = "sha256:ad6ddfcbb4cf74137e20e68e00e63c0d2b68580596afe3a1986ee2035696d2cf";
+    assert_eq!(digest(FROZEN), original);
+    let project = project(&format!("id = 'frozen'\n{}", binding("A", "./keeper.wasm", "")))
+        .with_file("keeper.wasm", fs::read(paths::guest("keeper")).unwrap())
+        .with_file("home/data/configs/frozen/bindings/a/store.db", FROZEN);
+    assert_eq!(project.answer("A.ToWeigh", json!({ "key": "bytes00000" })), 5000);
+    project.answer("A.ToCommit", json!({ "changes": [["bytes00000", null]] }));
+    let texts = json!({ "empty": "", "horse": "bay", "馬/\0": "line\r\nbreak" });
+    assert_eq!(project.entries("A"), texts);
+    let timers = project.timers("A");
+    assert_eq!(each(&timers, "name"), ["past", "leap", "far"]);
+    assert_eq!(
+        column(&timers, "due"),
+        json!([1_799_074_094_693_u64, 1_835_391_600_000_u64, 32_503_680_000_000_u64])
+    );
+    assert_eq!(column(&timers, "cron"), json!([null, ["0 0 29 2 *", "Europe/Berlin"], null]));
+    assert_eq!(timers[0]["payload"], r#"{"horse":"bay"}"#);
+}
+
+#[test]
 fn a_database_of_a_later_version_is_refused_and_left_as_it_is() {
     let project = project(&keeper("A", ""));
     project.put("A", "horse", "bay");
@@ -58,6 +80,23 @@ fn a_damaged_database_is_left_as_it_is_and_fails_only_its_own_binding() {
 
     project.run(&["data", "clear", "A", "--yes"]).success();
     project.put("A", "horse", "dun");
+}
+
+#[test]
+fn clearing_a_damaged_database_that_a_host_has_open_loses_no_later_write() {
+    let project = project(&keeper("A", ""));
+    project.answer("A.ToFill", json!({ "prefix": "a", "count": 100, "bytes": 1000 }));
+    let path = database(&project, "a");
+    let mut bytes = fs::read(&path).unwrap();
+    bytes.rchunks_mut(40_000).next().unwrap().fill(0xAA);
+    fs::write(&path, bytes).unwrap();
+
+    let host = project.serve_http();
+    assert_has!(refusal(&host, "A.ToList", json!({ "prefix": "" }), "unavailable"), "damaged");
+    project.run(&["data", "clear", "A", "--yes"]).success();
+    host.put("A", "horse", "bay");
+    drop(host);
+    assert_eq!(project.entries("A"), json!({ "horse": "bay" }));
 }
 
 #[test]
