@@ -2,6 +2,7 @@
 
 TEMPLATE := ../../host/templates/python
 SAMPLER := ../../tests/guests/samplers/python
+TEST_PROGRAMS := ../../tests/python
 PYTHON := .venv/bin/python
 # The SDK's folder and the template are copied into authors' projects, so they get no caches.
 export PYTHONPYCACHEPREFIX := $(CURDIR)/.venv/cache/bytecode
@@ -11,6 +12,8 @@ export PYTHONPYCACHEPREFIX := $(CURDIR)/.venv/cache/bytecode
 lint: .venv/installed .venv/bindings
 	$(PYTHON) -m ruff check --config pyproject.toml . $(TEMPLATE) $(SAMPLER)
 	$(PYTHON) -m ruff format --config pyproject.toml --check . $(TEMPLATE) $(SAMPLER)
+	$(PYTHON) -m ruff check --config pyproject.toml --target-version py311 $(TEST_PROGRAMS)
+	$(PYTHON) -m ruff format --config pyproject.toml --check $(TEST_PROGRAMS)
 	$(PYTHON) -m mypy sdk $(TEMPLATE)/service.py
 	$(PYTHON) -m mypy sdk $(SAMPLER)/service.py
 

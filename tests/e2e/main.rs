@@ -12,6 +12,7 @@ mod frozen;
 mod hosting;
 mod import;
 mod inspect;
+mod jsonws;
 mod lasting;
 mod memory;
 mod plain;

@@ -56,7 +56,8 @@ async def tour(client):
     resource = (await client.list_resources()).resources[0]
     seen["resource"] = (await client.read_resource(resource.uri)).contents[0].text
     prompt = (await client.list_prompts()).prompts[0]
-    seen["prompt"] = (await client.get_prompt(prompt.name, {"name": "Ada"})).messages[0].content.text
+    filled = await client.get_prompt(prompt.name, {"name": "Ada"})
+    seen["prompt"] = filled.messages[0].content.text
 
     if mode == "legacy":
         await call("ToAddPrompt", {"name": "new"})
