@@ -21,6 +21,7 @@ mod registry;
 mod reload;
 mod samplers;
 mod sandbox;
+mod scenario;
 mod services;
 mod serving;
 mod shell;

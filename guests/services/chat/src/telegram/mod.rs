@@ -28,7 +28,7 @@ impl Telegram {
 
     pub fn check(config: &Config) -> Result<()> {
         let server = config.url.trim_end_matches('/').split_once("://");
-        if !server.is_some_and(|(_, server)| !server.contains(['/', '?', '#'])) {
+        if server.is_none_or(|(_, server)| server.contains(['/', '?', '#'])) {
             // It is not quoted, since a path would most likely be the token.
             return Err(Error::invalid(format!(
                 "`url` is a server with no path, such as {URL}; the token is a secret"
