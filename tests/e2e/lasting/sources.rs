@@ -8,6 +8,17 @@ fn component(name: &str) -> Vec<u8> {
     fs::read(paths::guest(name)).unwrap()
 }
 
+fn logged_in(registry: &Registry, config: &str) -> Project {
+    project(config).with_file("user/.docker/config.json", registry.docker_config().to_string())
+}
+
+/// Unlike [`Registry::publish`], this does not compile the guest afresh.
+fn publish(registry: &Registry, name: &str, guest: &str) -> String {
+    let author = logged_in(registry, "").with_file("build/service.wasm", component(guest));
+    author.run_bare(&["publish", &registry.reference(name)]).success();
+    registry.reference(name)
+}
+
 fn bound_to(file: &str) -> String {
     binding("A", file, "") + &keeper("Witness", "")
 }
@@ -85,15 +96,14 @@ fn a_file_is_the_same_source_when_it_is_rebuilt_respelled_or_moved_with_its_conf
 #[test]
 fn an_update_can_be_undone_with_its_data_and_another_tag_is_the_same_source() {
     let registry = Registry::start();
-    let reference = registry.publish("team/keeper:stable", &component("keeper"));
-    let project = project(&binding("A", &reference, ""))
-        .with_file("user/.docker/config.json", registry.docker_config().to_string());
+    let reference = publish(&registry, "team/keeper:stable", "keeper");
+    let project = logged_in(&registry, &binding("A", &reference, ""));
     project.put("A", "horse", "bay");
     project.set_timer("A", "feed", after(HOUR_MS), json!({}));
     let (lock, timers) = (project.read("paddock.lock"), project.timers("A"));
     project.run(&["update", "--undo", "A"]).failure();
 
-    registry.publish("team/keeper:stable", &component("warden"));
+    publish(&registry, "team/keeper:stable", "warden");
     project.run(&["update", "--yes"]).success();
     assert_has!(project.run(&["tools"]).success(), "WardenService");
     assert_eq!(project.entries("A"), json!({ "horse": "bay" }));
@@ -110,10 +120,10 @@ fn an_update_can_be_undone_with_its_data_and_another_tag_is_the_same_source() {
         .find(|it| it.ends_with(".jsonl"));
     project.run(&["data", "import", "A", kept.expect(&said), "--replace"]).success();
 
-    let tagged = registry.publish("team/keeper:next", &component("warden"));
+    let tagged = publish(&registry, "team/keeper:next", "warden");
     project.write("paddock.toml", binding("A", &tagged, ""));
     assert_eq!(project.entries("A"), json!({ "horse": "grey" }));
-    let renamed = registry.publish("rival/keeper:next", &component("warden"));
+    let renamed = publish(&registry, "rival/keeper:next", "warden");
     project.write("paddock.toml", binding("A", &renamed, ""));
     assert_has!(project.call("A.ToGet", json!({ "key": "horse" })).failure(), "adopt");
 }
@@ -121,12 +131,12 @@ fn an_update_can_be_undone_with_its_data_and_another_tag_is_the_same_source() {
 #[test]
 fn a_running_host_follows_an_update_and_its_undoing() {
     let registry = Registry::start();
-    let reference = registry.publish("keeper", &component("keeper"));
-    let project = project(&(binding("A", &reference, "") + &binding("Idle", &reference, "")))
-        .with_file("user/.docker/config.json", registry.docker_config().to_string());
+    let reference = publish(&registry, "keeper", "keeper");
+    let project =
+        logged_in(&registry, &(binding("A", &reference, "") + &binding("Idle", &reference, "")));
     let host = project.serve_http();
     host.put("A", "horse", "bay");
-    registry.publish("keeper", &component("warden"));
+    publish(&registry, "keeper", "warden");
     project.run(&["update", "--yes"]).success();
     eventually("it is updated", || host.operator.get("/api/tools").text().contains("Warden"));
     host.put("A", "horse", "grey");
