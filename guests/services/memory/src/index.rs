@@ -68,6 +68,9 @@ impl Index {
 
     /// The name of a file at the top, in the letter case that it has there. It reads no file.
     pub fn spelling(&mut self, name: &str) -> String {
+        if self.root.join(name).is_file() {
+            return name.into();
+        }
         Walk::new(&self.root).list(&mut self.top);
         let mut names = self.top.files.keys();
         names.find(|it| it.eq_ignore_ascii_case(name)).map_or(name, String::as_str).into()

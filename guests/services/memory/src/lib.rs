@@ -18,7 +18,6 @@ mod writing;
 
 use paddock_sdk::{Error, Result, binding};
 
-use crate::document::Document;
 use crate::index::Index;
 use crate::note::{Cited, Id};
 use crate::pins::Pins;
@@ -108,8 +107,10 @@ impl MemoryService {
             Kind::Pinned => self.index.spelling(PINNED),
         };
         self.check_pinning(&file)?;
-        let check = if is_pinned(&file) { Pins::check_room } else { |_: &Document| Ok(()) };
-        let stored = writing::store(&self.index.root, &file, &text, check);
+        if !is_pinned(&file) {
+            return writing::store(&self.index.root, &file, &text, |_| Ok(()));
+        }
+        let stored = writing::store(&self.index.root, &file, &text, Pins::check_room);
         self.update_pins();
         stored
     }
