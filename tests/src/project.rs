@@ -155,9 +155,13 @@ fn warm_code_cache() -> &'static Path {
     static FOLDER: OnceLock<PathBuf> = OnceLock::new();
     FOLDER.get_or_init(|| {
         let folder = paths::profile_folder().join("test-code-cache");
-        let services = std::fs::read_dir(paths::checkout().join("guests/services")).expect("it is there");
+        let services =
+            std::fs::read_dir(paths::checkout().join("guests/services")).expect("it is there");
         let builtins = services.flatten().map(|it| format!("builtin:{}", it.file_name().display()));
-        let guests = ["echo", "lazy", "pool", "probe", "puppet", "rogue", "site", "talker", "chorus", "keeper", "warden"];
+        let guests = [
+            "echo", "lazy", "pool", "probe", "puppet", "rogue", "site", "talker", "chorus",
+            "keeper", "warden",
+        ];
         for component in builtins.chain(guests.map(String::from)) {
             Project::sharing_code(&toml::binding("A", &component, ""), &folder).run(&["check"]);
         }

@@ -7,11 +7,14 @@ use crate::config::Item;
 use crate::registry::{Lock, Reference};
 use crate::text;
 
-pub(super) const BUILTINS: [(&str, &[u8]); 4] = [
-    ("mcp", include_bytes!("../../builtins/mcp.wasm")),
-    ("secrets", include_bytes!("../../builtins/secrets.wasm")),
-    ("services", include_bytes!("../../builtins/services.wasm")),
-    ("wiki", include_bytes!("../../builtins/wiki.wasm")),
+macro_rules! embedded {
+    ($($name:literal),*) => {
+        &[$(($name, include_bytes!(concat!("../../builtins/", $name, ".wasm")))),*]
+    };
+}
+
+pub(super) static BUILTINS: &[(&str, &[u8])] = embedded![
+    "chat", "contact", "jsonws", "mcp", "memory", "secrets", "services", "shell", "task", "wiki"
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
