@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use wasmtime_wasi_config::WasiConfigVariables;
 
-use super::{Call, Event, Exceeded, Remark};
+use super::{Call, Event, Exceeded, Remark, TIMERS};
 use crate::contract::binding::{Host, LogLevel};
 use crate::contract::{Error, ErrorKind};
 use crate::{config, text};
@@ -43,7 +43,10 @@ impl Import {
             return Err(Error::new(ErrorKind::Unavailable, limit.to_string()));
         }
         if let Some(host) = &tenant.surroundings {
-            host.events.send(|| event(tenant.profile.name.clone(), self.owner));
+            // Nobody listens in the session that wake-ups have.
+            let only_for =
+                self.owner.filter(|_| self.call.caller().is_none_or(|it| it.client != TIMERS));
+            host.events.send(|| event(tenant.profile.name.clone(), only_for));
         }
         Ok(())
     }

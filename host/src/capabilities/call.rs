@@ -2,71 +2,21 @@
 
 use std::fmt::Display;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::Mutex;
-use serde::Serialize;
+
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::log::Log;
 use super::narrowing::Held;
 use super::services::Link;
-use super::{Line, MethodGrants, Tenant};
+use super::{Caller, Line, Tenant};
 use crate::contract::{Error, ErrorKind};
 use crate::text;
 
 /// A guest can do these in a loop. Different ones past this many are only counted.
 const MOST_KEPT: usize = 16;
-
-/// Who a call is for: one session of one client.
-#[derive(Serialize)]
-pub struct Caller {
-    pub client: String,
-    pub session: String,
-    /// Tells a session from an earlier one with the same key.
-    #[serde(skip)]
-    pub id: u64,
-    /// Where the client is another binding: what that was granted.
-    #[serde(skip)]
-    pub services: Option<Arc<MethodGrants>>,
-    #[serde(skip)]
-    left: CancellationToken,
-}
-
-impl Caller {
-    pub fn new(client: &str, session: &str) -> Arc<Self> {
-        Self::with(client, session, None)
-    }
-
-    pub(super) fn of_binding(name: &str, session: &str, services: Arc<MethodGrants>) -> Arc<Self> {
-        Self::with(&format!("binding:{name}"), session, Some(services))
-    }
-
-    fn with(client: &str, session: &str, services: Option<Arc<MethodGrants>>) -> Arc<Self> {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Arc::new(Self {
-            client: client.into(),
-            session: session.into(),
-            id,
-            services,
-            left: CancellationToken::new(),
-        })
-    }
-
-    pub fn leave(&self) {
-        self.left.cancel();
-    }
-
-    pub fn has_left(&self) -> bool {
-        self.left.is_cancelled()
-    }
-
-    pub async fn departure(&self) {
-        self.left.cancelled().await;
-    }
-}
 
 /// Something that a binding tried and was not granted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -172,7 +122,9 @@ impl Call {
 
     /// The bindings that it has come through, ending with its own.
     pub(super) fn links(&self) -> Vec<Link> {
-        let State { line, capacity, .. } = &*self.state.lock();
+        let State { caller, line, capacity, .. } = &*self.state.lock();
+        // `initialize` has no line, though a call may be waiting for it.
+        let line = line.clone().or_else(|| caller.as_ref()?.call_to(&self.tenant.profile.name));
         let earlier = line.iter().flat_map(|it| &it.chain).flat_map(|it| it.links.clone());
         earlier
             .chain([Link {

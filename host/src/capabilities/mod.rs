@@ -4,6 +4,7 @@
 mod address;
 mod binding;
 mod call;
+mod caller;
 mod client;
 mod deadline;
 mod directory;
@@ -41,7 +42,8 @@ use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 use wasmtime_wasi_http::{WasiHttpCtx, WasiHttpCtxView, WasiHttpView};
 
 pub use self::binding::Profile;
-pub use self::call::{Call, Caller, Conduct, Denial};
+pub use self::call::{Call, Conduct, Denial};
+pub use self::caller::{Caller, TIMERS};
 pub use self::directory::Directory;
 pub use self::events::{Event, Events};
 pub use self::fs::Root;

@@ -64,11 +64,9 @@ impl Call {
 impl Host for Import {
     async fn get(&mut self, key: String) -> Result<Option<Vec<u8>>, Error> {
         // A read waits for no other process, and is quicker than a change of thread.
-        match self.0.database()? {
-            database if database.is_at_hand() => {
-                database.get(&key).map_err(|it| self.0.store_error(it))
-            }
-            _ => self.0.with_database(move |it| it.get(&key)).await,
+        match self.0.database()?.get_now(&key) {
+            Some(read) => read.map_err(|error| self.0.store_error(error)),
+            None => self.0.with_database(move |it| it.get(&key)).await,
         }
     }
 

@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 use serde_json::json;
 
 use super::{Usage, print, print_json, prompt, remark};
-use crate::storage::{Archive, Database, StoreError};
+use crate::storage::{Archive, Database, Pin, StoreError};
 use crate::{Config, Home, printable};
 
 #[derive(clap::Subcommand)]
@@ -73,7 +73,7 @@ pub fn run(command: Command, config: &Config, home: &Home) -> Result<()> {
         Command::Import { binding, file, replace } => {
             let database = bound(&binding)?;
             let most_timers = config.binding(&binding).map_or(0, |it| it.limits.timers);
-            if !import(&database, read(&file)?, replace, most_timers)? {
+            if !import(&database, &read(&file)?, replace, most_timers)? {
                 bail!("{binding} has data, and nothing was changed; export it, and give --replace");
             }
             let stored = database.summary()?;
@@ -122,7 +122,7 @@ fn list(config: &Config, home: &Home, as_json: bool) -> Result<()> {
 }
 
 /// Owner-only, and in place of any other file only once it is whole.
-pub fn export(database: &Database, file: &Path, pin: Option<String>) -> Result<()> {
+pub fn export(database: &Database, file: &Path, pin: Option<Pin>) -> Result<()> {
     let write = || {
         let file = std::path::absolute(file)?;
         let draft = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(&file))?;
@@ -143,11 +143,21 @@ pub fn read(file: &Path) -> Result<Archive> {
 
 pub fn import(
     database: &Database,
-    archive: Archive,
+    archive: &Archive,
     may_replace: bool,
     most_timers: usize,
 ) -> Result<bool> {
-    database.import(archive, may_replace, most_timers).map_err(|error| match error {
+    let attempt = || database.import(archive, may_replace, most_timers);
+    let outcome = match attempt() {
+        Err(StoreError::Damaged) if may_replace => {
+            let kept = new_copy(database, "damaged", "db")?;
+            database.reset(Some(&kept))?;
+            remark(format!("The damaged store is kept as {}.", kept.display()));
+            attempt()
+        }
+        outcome => outcome,
+    };
+    outcome.map_err(|error| match error {
         StoreError::OverQuota => {
             anyhow!("nothing was changed: it is larger than the binding's `limits.store`")
         }
@@ -161,6 +171,17 @@ pub fn import(
 /// Where the copies that `paddock update` keeps are.
 pub fn copies(database: &Database) -> PathBuf {
     database.folder.join("copies")
+}
+
+/// A name among them that no earlier copy has.
+pub fn new_copy(database: &Database, stem: &str, extension: &str) -> io::Result<PathBuf> {
+    crate::os::create_private_folder(&copies(database))?;
+    let numbered = (2..).map(|number| format!("{stem}-{number}"));
+    let mut names = [stem.to_owned()]
+        .into_iter()
+        .chain(numbered)
+        .map(|it| copies(database).join(it).with_extension(extension));
+    Ok(names.find(|it| !it.exists()).expect("numbers do not run out"))
 }
 
 fn clear(database: &Database, name: &str, yes: bool) -> Result<()> {

@@ -1,6 +1,5 @@
 //! The copies that `paddock update` keeps, and `--undo`, which goes back to them.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
@@ -10,28 +9,25 @@ use super::running::Hosts;
 use super::{block_on, data, remark, remote};
 use crate::registry::{Lock, Reference};
 use crate::services::Settings;
-use crate::storage::Database;
+use crate::storage::{Pin, StoreError};
 use crate::{Config, Home, Status, os};
 
 const BEFORE_UPDATE: &str = "before-update.jsonl";
-const BEFORE_UNDO: &str = "before-undo.jsonl";
 
-fn keep(database: &Database, name: &str, pin: Option<String>) -> Result<PathBuf> {
-    let file = data::copies(database).join(name);
-    os::create_private_folder(&data::copies(database))?;
-    data::export(database, &file, pin).map(|()| file)
-}
-
-/// `pin` is the version that the data goes with.
+/// `digest` is of the version that the data goes with.
 pub fn keep_copies(
     config: &Config,
     home: &Home,
+    reference: &Reference,
     users: &[&Arc<Settings>],
-    pin: Option<&String>,
+    digest: Option<String>,
 ) -> Result<()> {
-    users
-        .iter()
-        .try_for_each(|it| keep(&config.database(home, it), BEFORE_UPDATE, pin.cloned()).map(drop))
+    let pin = digest.map(|digest| Pin { reference: reference.to_string(), digest });
+    for database in users.iter().map(|it| config.database(home, it)) {
+        os::create_private_folder(&data::copies(&database))?;
+        data::export(&database, &data::copies(&database).join(BEFORE_UPDATE), pin.clone())?;
+    }
+    Ok(())
 }
 
 /// The bindings of one reference share its pin, so they go back together.
@@ -41,7 +37,8 @@ pub fn run(
     reference: &Reference,
     users: &[&Arc<Settings>],
 ) -> Result<()> {
-    let mut copies = Vec::new();
+    let (lock, mut copies) = (Lock::beside(config.path()), Vec::new());
+    lock.read().map_err(|it| anyhow!(it))?;
     for binding in users {
         let database = config.database(home, binding);
         let file = data::copies(&database).join(BEFORE_UPDATE);
@@ -49,6 +46,7 @@ pub fn run(
         if file.exists()
             && let archive = data::read(&file)?
             && archive.is_from(&database.source)
+            && archive.pin.as_ref().is_some_and(|it| it.reference == reference.to_string())
         {
             copies.push((binding.name(), database, archive, file));
         }
@@ -76,16 +74,17 @@ pub fn run(
     let go_back = || {
         let mut spent = Vec::new();
         for (name, database, archive, file) in copies {
-            let newer = keep(&database, BEFORE_UNDO, None)?;
-            data::import(&database, archive, true, usize::MAX)?;
-            remark(format!(
-                "{name} has its data from before the update. What it had is in {}.",
-                newer.display()
-            ));
+            // One that is damaged cannot be exported, and the import keeps it as it is.
+            let newer = data::new_copy(&database, "before-undo", "jsonl")?;
+            if !matches!(database.export(std::io::sink(), None), Err(StoreError::Damaged)) {
+                data::export(&database, &newer, None)?;
+                remark(format!("What {name} had is in {}.", newer.display()));
+            }
+            data::import(&database, &archive, true, usize::MAX)?;
+            remark(format!("{name} has its data from before the update."));
             spent.push(file);
         }
-        Lock::beside(config.path())
-            .change(|pins| _ = pins.insert(reference.clone(), pin))
+        lock.change(|pins| _ = pins.insert(reference.clone(), pin.digest))
             .map_err(|it| anyhow!(it))?;
         remark(format!("{reference} is back at its earlier version."));
         anyhow::Ok(spent.iter().try_for_each(std::fs::remove_file)?)

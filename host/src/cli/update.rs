@@ -63,7 +63,7 @@ fn update(
         bail!("{reference} stays as it was; run this with --yes to accept the change");
     }
     if yes || prompt::agrees("Use the new version?")? {
-        undo::keep_copies(config, home, users, pinned.as_ref())
+        undo::keep_copies(config, home, reference, users, pinned)
             .map_err(|it| anyhow!("{reference} stays as it was: {it}"))?;
         lock.change(|pins| _ = pins.insert(reference.clone(), digest)).map_err(|it| anyhow!(it))?;
         remark(format!(

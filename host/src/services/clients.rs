@@ -12,8 +12,7 @@ use crate::config::{self, Item};
 pub const OPERATOR: &str = "operator";
 /// Whoever started this process, and so has the operator's rights anyway.
 pub const STDIO: &str = "stdio";
-/// These two are no names that a config can give, and so may call nothing.
-pub const TIMERS: &str = "(timers)";
+/// No config can give a client this name, so it may call nothing.
 #[cfg(feature = "http")]
 pub const PUBLIC: &str = "(public)";
 

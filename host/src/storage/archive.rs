@@ -24,7 +24,13 @@ struct Heading {
     records: Option<i64>,
     /// What the component was pinned to, in a copy that an update kept.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pin: Option<String>,
+    pin: Option<Pin>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Pin {
+    pub reference: String,
+    pub digest: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,7 +56,7 @@ enum Record {
 /// An export, read and found whole.
 pub struct Archive {
     source: String,
-    pub pin: Option<String>,
+    pub pin: Option<Pin>,
     /// Each with its line's number.
     records: Vec<(usize, Record)>,
 }
@@ -103,9 +109,9 @@ impl Archive {
 }
 
 impl Record {
-    fn put(self, connection: &Connection) -> Result<(), StoreError> {
+    fn put(&self, connection: &Connection) -> Result<(), StoreError> {
         match self {
-            Self::Text { key, value } => entries::put(connection, &key, value.as_bytes()),
+            Self::Text { key, value } => entries::put(connection, key, value.as_bytes()),
             Self::Bytes { key, base64 } => {
                 let value = BASE64_STANDARD.decode(base64);
                 entries::put(
@@ -116,7 +122,14 @@ impl Record {
             }
             Self::Timer { timer: name, payload, due, cron } => {
                 cron.as_ref().map(|it| it.next(now())).transpose()?;
-                Timer { name, payload, due, cron }.put(connection).map(drop)
+                Timer {
+                    name: name.clone(),
+                    payload: payload.clone(),
+                    due: *due,
+                    cron: cron.clone(),
+                }
+                .put(connection)
+                .map(drop)
             }
         }
     }
@@ -128,7 +141,7 @@ fn write_line(output: &mut impl Write, line: &impl Serialize) -> Result<(), Stor
 
 impl Database {
     /// As it is at one moment, whatever is being written.
-    pub fn export(&self, mut output: impl Write, pin: Option<String>) -> Result<(), StoreError> {
+    pub fn export(&self, mut output: impl Write, pin: Option<Pin>) -> Result<(), StoreError> {
         self.connected(|connection| {
             let moment = connection.transaction()?;
             let Summary { source, entries, timers, .. } = Summary::read(&moment)?;
@@ -155,7 +168,7 @@ impl Database {
     /// Returns false, and changes nothing, if there is data and it may not be replaced.
     pub fn import(
         &self,
-        archive: Archive,
+        archive: &Archive,
         may_replace: bool,
         most_timers: usize,
     ) -> Result<bool, StoreError> {
@@ -166,13 +179,14 @@ impl Database {
             }
             connection.execute_batch(EMPTY)?;
             self.claim(connection)?;
-            for (number, record) in archive.records {
+            for (number, record) in &archive.records {
                 record.put(connection).map_err(|error| match error {
-                    StoreError::Invalid(reason) => at_line(number, reason),
+                    StoreError::Invalid(reason) => at_line(*number, reason),
                     other => other,
                 })?;
             }
-            if Summary::read(connection)?.timers > before.timers.max(most_timers as i64) {
+            if Summary::read(connection)?.timers as usize > most_timers.max(before.timers as usize)
+            {
                 return Err(StoreError::TooManyTimers);
             }
             self.check_quota(connection, before.bytes).map(|()| true)
@@ -192,7 +206,7 @@ impl Database {
     pub fn clear(&self) -> Result<(), StoreError> {
         let empty = |it: &Connection| Summary::read(it).and_then(|_| Ok(it.execute_batch(EMPTY)?));
         let emptied = self.transaction(empty).and_then(|()| self.shrink());
-        if let Err(StoreError::Damaged) = emptied { self.reset() } else { emptied }
+        if let Err(StoreError::Damaged) = emptied { self.reset(None) } else { emptied }
     }
 
     fn shrink(&self) -> Result<(), StoreError> {

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use rusqlite::{Connection, TransactionBehavior};
@@ -21,7 +21,9 @@ pub struct Database {
     /// Of the component that is using it.
     pub source: String,
     quota: usize,
-    connection: Mutex<Option<Connection>>,
+    /// Apart, so that no read waits for a write that is waiting for another process.
+    reader: Mutex<Option<Connection>>,
+    writer: Mutex<Option<Connection>>,
 }
 
 #[derive(Default, Serialize)]
@@ -64,7 +66,8 @@ impl Summary {
 impl Database {
     /// `data` is the config's folder. Nothing is opened or made yet.
     pub fn new(data: &Path, key: &str, source: String, quota: usize) -> Self {
-        Self { folder: Self::all_in(data).join(key), source, quota, connection: Mutex::new(None) }
+        let (reader, writer) = Default::default();
+        Self { folder: Self::all_in(data).join(key), source, quota, reader, writer }
     }
 
     /// Holds a folder for each key.
@@ -81,11 +84,6 @@ impl Database {
         self.folder.join(FILE)
     }
 
-    /// Whether a read would start at once.
-    pub fn is_at_hand(&self) -> bool {
-        self.connection.try_lock().is_some_and(|it| it.is_some())
-    }
-
     /// Whoever it belongs to.
     pub fn summary(&self) -> Result<Summary, StoreError> {
         self.snapshot(Summary::read)
@@ -100,10 +98,26 @@ impl Database {
         &self,
         work: impl FnOnce(&Connection) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        self.snapshot(|connection| {
-            Summary::read(connection)?.unless_foreign(&self.source)?;
-            work(connection)
-        })
+        self.snapshot(|connection| self.as_owner(connection, work))
+    }
+
+    /// The same, if it can start at once.
+    pub(super) fn read_now<T>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T, StoreError>,
+    ) -> Option<Result<T, StoreError>> {
+        let mut reader = self.reader.try_lock()?;
+        let moment = reader.as_mut()?.transaction().ok()?;
+        Some(self.as_owner(&moment, work))
+    }
+
+    fn as_owner<T>(
+        &self,
+        connection: &Connection,
+        work: impl FnOnce(&Connection) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        Summary::read(connection)?.unless_foreign(&self.source)?;
+        work(connection)
     }
 
     /// The change is on disk when this returns.
@@ -144,7 +158,7 @@ impl Database {
         &self,
         work: impl FnOnce(&Connection) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        let connection = &mut *self.connection.lock();
+        let connection = &mut *self.reader.lock();
         if connection.is_none() && !self.file().try_exists()? {
             return Ok(T::default());
         }
@@ -166,13 +180,20 @@ impl Database {
         &self,
         work: impl FnOnce(&mut Connection) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        work(self.open(&mut self.connection.lock())?)
+        let asked = Instant::now();
+        let mut writer = self.writer.try_lock_for(PATIENCE).ok_or(StoreError::Busy)?;
+        let writer = self.open(&mut writer)?;
+        writer.busy_timeout(PATIENCE.saturating_sub(asked.elapsed()))?;
+        work(writer)
     }
 
-    /// Empties a file however damaged it is, in a way that other processes notice.
+    /// Empties a file however damaged it is, in a way that other processes notice. It is first
+    /// copied to `kept`.
     #[cfg(feature = "cli")]
-    pub(super) fn reset(&self) -> Result<(), StoreError> {
-        self.connection.lock().take();
+    pub fn reset(&self, kept: Option<&Path>) -> Result<(), StoreError> {
+        drop((self.reader.lock().take(), self.writer.lock().take()));
+        // Only now, since closing the file lets go of every lock that this process has on it.
+        kept.map(|place| std::fs::copy(self.file(), place)).transpose()?;
         let raw = Connection::open(self.file())?;
         raw.busy_timeout(PATIENCE)?;
         // SQLite keeps a log that it has seen, and asks for this so that it has.

@@ -41,6 +41,11 @@ impl Database {
         self.read(|connection| get(connection, key))
     }
 
+    /// The same, if that needs no wait.
+    pub fn get_now(&self, key: &str) -> Option<Result<Option<Vec<u8>>, StoreError>> {
+        self.read_now(|connection| check(key, &[]).and_then(|()| get(connection, key)))
+    }
+
     pub fn scan(
         &self,
         prefix: &str,

@@ -20,7 +20,7 @@ pub enum StoreError {
     #[error("another process has held the store for too long")]
     Busy,
     #[error(
-        "its stored data is damaged; `paddock data clear` drops it, and `import` restores an export"
+        "its stored data is damaged; `paddock data import --replace` restores an export, and `clear` drops it"
     )]
     Damaged,
     #[error("cannot use the store: {0}")]

@@ -10,7 +10,7 @@ mod schema;
 mod timers;
 
 #[cfg(feature = "cli")]
-pub use self::archive::Archive;
+pub use self::archive::{Archive, Pin};
 pub use self::database::Database;
 pub use self::entries::KeyState;
 pub use self::error::StoreError;

@@ -94,7 +94,12 @@ fn a_cycle_through_initialize_fails_it() {
             ),
         )
     };
-    for config in [calling("A", "A"), calling("A", "B") + &calling("B", "A")] {
+    let apart = |name, other| calling(name, other) + "\nlifetime = 'session'\n";
+    for config in [
+        calling("A", "A"),
+        calling("A", "B") + &calling("B", "A"),
+        apart("A", "B") + &apart("B", "A"),
+    ] {
         let project = project(&config);
         assert_has!(project.call("A.ToCount", json!({})).failure(), "cycle");
         let host = project.serve_http();
@@ -102,6 +107,13 @@ fn a_cycle_through_initialize_fails_it() {
             host.operator.status("A")["error"].to_string().contains("cycle")
         });
     }
+}
+
+#[test]
+fn a_session_that_initializes_by_calling_its_caller_fails() {
+    let callee = keeper("A", "lifetime = 'session'\nservices = ['B.*']\nconfig.call = 'B.ToCount'");
+    let project = project(&(callee + &keeper("B", "services = ['A.*']\nlimits.timeout = '1h'")));
+    assert_has!(project.call("B.ToCall", chain(&["A"])).failure(), "cycle");
 }
 
 #[test]

@@ -3,6 +3,8 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
+use std::process::Stdio;
+
 use super::*;
 
 /// Where SQLite's header has `user_version`.
@@ -97,6 +99,39 @@ fn clearing_a_damaged_database_that_a_host_has_open_loses_no_later_write() {
     host.put("A", "horse", "bay");
     drop(host);
     assert_eq!(project.entries("A"), json!({ "horse": "bay" }));
+}
+
+#[test]
+fn an_import_replaces_a_damaged_database_and_keeps_that() {
+    let project = project(&keeper("A", ""));
+    project.put("A", "horse", "bay");
+    project.run(&["data", "export", "A", "a.jsonl"]).success();
+    let (path, damage) = (database(&project, "a"), "not a database\n".repeat(1000));
+    fs::write(&path, &damage).unwrap();
+
+    assert_has!(project.run(&["data", "import", "A", "a.jsonl"]).failure(), "--replace");
+    project.run(&["data", "import", "A", "a.jsonl", "--replace"]).success();
+    assert_eq!(project.entries("A"), json!({ "horse": "bay" }));
+    assert_eq!(fs::read_to_string(path.with_file_name("copies/damaged.db")).unwrap(), damage);
+}
+
+#[test]
+fn reads_go_on_while_a_write_waits_for_another_process() {
+    const HOLD: &str = "import sqlite3, sys; it = sqlite3.connect(sys.argv[1]); \
+        it.execute('BEGIN IMMEDIATE'); print(flush=True); sys.stdin.read()";
+    let project = project(&warden("A", ""));
+    let host = project.serve_http();
+    host.put("A", "horse", "bay");
+    let mut python = std::process::Command::new(paths::python_tool("python"));
+    python.args(["-c", HOLD]).arg(database(&project, "a"));
+    let mut holder = python.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    std::io::Read::read_exact(holder.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+
+    let mut write =
+        host.operator.begin_call("A.ToCommit", json!({ "changes": [["horse", "grey"]] }));
+    (0..20).for_each(|_| assert_eq!(host.entries("A"), json!({ "horse": "bay" })));
+    holder.wait().unwrap();
+    write.response().expect(200);
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn events_of_wake_ups_and_callees_reach_only_those_who_have_their_whole_binding(
 
 #[test]
 fn an_event_has_its_binding_and_data_and_a_bound_on_its_size() {
-    let project = project(&keeper("A", ""));
+    let project = project(&keeper("A", "lifetime = 'session'"));
     let host = project.serve_http();
     let mut events = host.operator.events();
     refusal(&host, "A.ToEmit", json!({ "name": "large", "data": "x".repeat(64 << 10) }), "invalid");

@@ -125,3 +125,19 @@ fn a_sessions_process_is_its_own_and_ends_with_it() {
     ended.await_end();
     assert!(kept.is_running());
 }
+
+#[test]
+fn each_session_has_a_home_of_its_own_which_ends_with_it() {
+    let project = project(&keeper("A", &format!("{SHELL}lifetime = 'session'")));
+    let host = project.serve_http();
+    let [first, second] = ["first", "second"].map(|it| host.operator.in_session(it));
+    let run = |caller: &Caller, script: &str| {
+        caller.text("A.ToRun", json!({ "command": { "program": "sh", "args": ["-c", script] } }))
+    };
+    run(&first, "echo hay > ~/note");
+    assert_has!(run(&first, "cat ~/note"), "hay");
+    assert_lacks!(run(&second, "cat ~/note"), "hay");
+
+    first.send("DELETE", "/api/session", "").expect(200);
+    assert!(!project.files("home/data").keys().any(|it| it.ends_with("/note")));
+}

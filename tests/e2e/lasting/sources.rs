@@ -110,6 +110,16 @@ fn an_update_can_be_undone_with_its_data_and_another_tag_is_the_same_source() {
     project.put("A", "horse", "grey");
     project.answer("A.ToCancelTimer", json!({ "name": "feed" }));
 
+    // Neither a damaged lock nor another tag's copy changes anything.
+    let moved = project.read("paddock.lock");
+    project.write("paddock.lock", "<<<<<<<");
+    project.run(&["update", "--undo", "A"]).failure();
+    project.write("paddock.lock", moved);
+    project.write("paddock.toml", binding("A", &registry.reference("team/keeper:other"), ""));
+    assert_has!(project.run(&["update", "--undo", "A"]).failure(), "no update to undo");
+    project.write("paddock.toml", binding("A", &reference, ""));
+    assert_eq!(project.entries("A"), json!({ "horse": "grey" }));
+
     let undone = project.run(&["update", "--undo", "A"]);
     let said = undone.success() + &undone.stderr;
     assert_eq!(project.read("paddock.lock"), lock);

@@ -9,7 +9,7 @@ use tokio::time::timeout;
 
 use super::grant::{Stray, folder_in};
 use super::{Entry, Running};
-use crate::capabilities::program::Spawned;
+use crate::capabilities::program::{Quarters, Spawned};
 use crate::capabilities::{Boundary, Call, Exceeded, Tenant};
 use crate::contract::process::{Channel, Chunk, Command, Host, SignalKind, Status};
 use crate::contract::{Error, ErrorKind};
@@ -38,11 +38,20 @@ fn invalid(reason: impl Into<String>) -> Error {
 }
 
 /// What the guest chose comes after the confinement is worked out, and so cannot widen that.
-fn spawn(tenant: &Tenant, command: &Command, cwd: Option<PathBuf>) -> Result<Spawned, String> {
+fn spawn(boundary: &Boundary, command: &Command, cwd: Option<PathBuf>) -> Result<Spawned, String> {
+    let tenant = &boundary.tenant;
     let program = tenant.grants.process.as_ref().and_then(|it| it.program(&command.program));
     let (program, database) = program.zip(tenant.database.as_ref()).ok_or("it is not granted")?;
     // A component from another source gets another home.
-    let folder = database.homes().join(&text::digest(&database.source)[..16]);
+    let mut folder = database.homes().join(&text::digest(&database.source)[..16]);
+    if boundary.owner.is_some() {
+        let lodging = &mut *boundary.processes.lodging.lock();
+        let opened = lodging.take().map_or_else(|| Quarters::open(&folder, &[]), Ok);
+        folder = lodging
+            .insert(opened.map_err(|it| format!("cannot make its private home: {it}"))?)
+            .temp()
+            .to_owned();
+    }
     let (mut prepared, quarters) = program.prepare(tenant, &folder, |own| cwd.or(own))?;
     program.spawn(prepared.args(&command.args), quarters)
 }
@@ -104,13 +113,10 @@ impl Host for Import {
         if command.label.len() > LARGEST_LABEL {
             return Err(invalid("a label is 64 KiB at most"));
         }
-        let (cwd, tenant, processes) = (
-            self.folder(command.cwd.as_deref())?,
-            self.call.tenant.clone(),
-            &self.boundary.processes,
-        );
+        let (cwd, boundary, processes) =
+            (self.folder(command.cwd.as_deref())?, self.boundary.clone(), &self.boundary.processes);
         let (limits, unavailable) =
-            (tenant.limits, |reason| Error::new(ErrorKind::Unavailable, reason));
+            (self.call.tenant.limits, |reason| Error::new(ErrorKind::Unavailable, reason));
         let full = |_| {
             unavailable(
                 Exceeded::count("processes", limits.processes, "open processes").to_string(),
@@ -119,7 +125,7 @@ impl Host for Import {
         let place = processes.places.clone().try_acquire_owned().map_err(full)?;
 
         let (spawned, command) =
-            task::blocking(move || (spawn(&tenant, &command, cwd), command)).await;
+            task::blocking(move || (spawn(&boundary, &command, cwd), command)).await;
         let time = command.timeout_ms.map_or(Duration::MAX, Duration::from_millis);
         let running =
             Running::watch(spawned.map_err(unavailable)?, command.label, time, limits.output);

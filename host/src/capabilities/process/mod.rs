@@ -15,13 +15,17 @@ use tokio_util::sync::DropGuard;
 pub use self::grant::{Grant, ProcessSummary};
 pub use self::import::Import;
 use self::running::Running;
+use super::program::Quarters;
 use super::{Grants, Tenant};
+use crate::task;
 
 /// The open ones of a binding, or of one session's use of it.
 pub struct Processes {
     open: Mutex<Vec<Entry>>,
     /// Closed once no more may start.
     places: Arc<Semaphore>,
+    /// A session's programs have their home in its temp folder, which ends with the session.
+    lodging: Mutex<Option<Quarters>>,
 }
 
 /// Dropping it ends the process.
@@ -45,7 +49,11 @@ impl Grants {
 
 impl Processes {
     pub fn new(most: usize) -> Self {
-        Self { open: Mutex::default(), places: Arc::new(Semaphore::new(most)) }
+        Self {
+            open: Mutex::default(),
+            places: Arc::new(Semaphore::new(most)),
+            lodging: Mutex::default(),
+        }
     }
 
     fn find(&self, id: &str) -> Option<Arc<Running>> {
@@ -66,5 +74,9 @@ impl Processes {
     pub async fn close(&self) {
         self.places.close();
         self.remove(|_| true).await;
+        let lodging = self.lodging.lock().take();
+        if lodging.is_some() {
+            task::blocking(|| drop(lodging)).await;
+        }
     }
 }

@@ -12,7 +12,7 @@ use std::process::Stdio;
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 
 pub use self::child::{Child, GRACE};
-use self::quarters::Quarters;
+pub use self::quarters::Quarters;
 use self::search::Installation;
 use super::secrets::Text;
 use super::{Tenant, env};

@@ -10,6 +10,8 @@ const LONGEST_CHAIN: usize = 16;
 /// The bindings that a call has come through, the first first.
 pub struct Chain {
     pub links: Vec<Link>,
+    /// The binding that it is a call to.
+    pub target: String,
     pub deadline: Instant,
 }
 

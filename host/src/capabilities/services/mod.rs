@@ -146,8 +146,10 @@ impl services::Host for Import {
         if time.is_zero() {
             return call.wait(async { Err(late()) }).await?;
         }
-        let line = Arc::new(Line::within(Chain { links, deadline }));
-        let request = Request { caller: self.caller(), line, address: address.clone(), arguments };
+        let line = Arc::new(Line::within(Chain { links, target: binding.into(), deadline }));
+        let caller = self.caller();
+        let _underway = caller.note_call(line.clone());
+        let request = Request { caller: caller.clone(), line, address: address.clone(), arguments };
         // On a task of its own, so that the time it computes for is not counted as this guest's.
         let work = AbortOnDropHandle::new(tokio::spawn(peers.call(request)));
         match call.wait(timeout_at(deadline, work)).await?.map_err(|_| late())? {

@@ -7,9 +7,9 @@ use futures::stream::FuturesUnordered;
 use tokio::sync::watch;
 
 use super::Host;
-use crate::capabilities::Caller;
+use crate::capabilities::{Caller, TIMERS};
 use crate::services::binding::Binding;
-use crate::services::clients::TIMERS;
+
 use crate::services::service::Alarm;
 use crate::storage::{self, Database, Time};
 use crate::watch::Watcher;

@@ -13,7 +13,7 @@ use tokio::time::Instant;
 
 pub use self::alarm::Alarm;
 use super::binding::Binding;
-use super::clients::TIMERS;
+
 use super::commons::Commons;
 use super::component::Loaded;
 use super::identity::{Identity, Lifetime};
@@ -22,7 +22,7 @@ use super::settings::Settings;
 use super::slot::{Initialization, Slot};
 use super::standing::Standing;
 use super::surface::Surface;
-use crate::capabilities::{Boundary, Caller, Conduct, Tenant};
+use crate::capabilities::{Boundary, Caller, Conduct, TIMERS, Tenant};
 
 pub struct Service {
     pub settings: Arc<Settings>,
