@@ -46,15 +46,16 @@ lint: wasm-target tests/node/node_modules
 	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
 	cargo clippy $(GUESTS) --all-targets -- -D warnings
 	cargo clippy $(GUESTS) --target wasm32-wasip2 -- -D warnings
-	tests/node/node_modules/.bin/eslint --config tests/node/eslint.config.mjs demo tests/node tests/conformance
+	tests/node/node_modules/.bin/eslint --config tests/node/eslint.config.mjs demo tests/node tests/conformance tests/peers
 	$(call in-each-sdk,lint)
 	$(MAKE) -C tests/browser lint
 
-bench: guests ## Round trips, start-up and reloads of the release build
-	$(call on-release,stdio)
-	$(call on-release,memory)
-	scripts/samplers $(TARGET)/release/paddock
-	$(call on-release,http)
+# `ROWS="echo http"` runs only the rows whose names hold one of those words.
+bench: guests ## The release build against its peers and its targets
+	@scripts/node
+	cargo build --release --locked
+	scripts/peers $(TARGET)/release/paddock
+	$(call on-release,peers) -- $(ROWS)
 
 soak: guests tests/node/node_modules ## 100,000 mixed calls, with traps, timeouts and killed upstreams
 	$(call on-release,soak)

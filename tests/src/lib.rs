@@ -28,7 +28,7 @@ mod sockets;
 mod telegram;
 mod telegram_api;
 mod terminal;
-mod timing;
+pub mod timing;
 pub mod toml;
 mod wait;
 pub mod wasm;

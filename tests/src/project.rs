@@ -32,7 +32,7 @@ impl Project {
         Self { folder, variables: Vec::new() }.with_file("paddock.toml", config)
     }
 
-    fn sharing_code(config: &str, code: &Path) -> Self {
+    pub(crate) fn sharing_code(config: &str, code: &Path) -> Self {
         let project = Self::cold(config);
         for folder in [code, &project.path("home/cache")] {
             DirBuilder::new().recursive(true).mode(0o700).create(folder).unwrap();
