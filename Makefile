@@ -10,7 +10,7 @@ on-release = cargo build --release --locked && PADDOCK_BIN=$(abspath $(TARGET))/
 # Rust's is in the guests' workspace.
 in-each-sdk = for sdk in c python typescript; do $(MAKE) -C guests/$$sdk $(1) || exit; done
 
-.PHONY: demo test test-full guides conformance lint bench soak crowd crash fuzz builtins guests host samplers wasm-target
+.PHONY: demo test test-full guides conformance lint bench bench-wide soak crowd crash fuzz builtins guests host samplers wasm-target
 
 demo: demo/node_modules ## An MCP client makes an allowed call, a bridged one and a denied one
 	cargo build --locked
@@ -56,6 +56,14 @@ bench: guests ## The release build against its peers and its targets
 	cargo build --release --locked
 	scripts/peers $(TARGET)/release/paddock
 	$(call on-release,peers) -- $(ROWS)
+
+bench-wide: guests ## Each kind of work through each interface, at two sizes
+	@scripts/node
+	cargo build --release --locked --example stopwatch
+	cargo build --release --locked
+	scripts/samplers $(TARGET)/release/paddock
+	$(call on-release,wide) -- $(ROWS)
+	$(if $(ROWS),,$(call on-release,memory))
 
 soak: guests tests/node/node_modules ## 100,000 mixed calls, with traps, timeouts and killed upstreams
 	$(call on-release,soak)

@@ -18,10 +18,8 @@ pub struct Contender {
 }
 
 impl Contender {
-    /// Paddock on a config, with its components compiled.
     pub fn paddock(config: &str, tool: &'static str) -> Self {
         let project = project(config);
-        project.run(&["check"]).success();
         let arguments = ["--config", "paddock.toml", "serve"].map(OsString::from);
         let words = [paths::binary().into()].into_iter().chain(arguments).collect();
         Self { project, tool, words }

@@ -56,7 +56,9 @@ pub fn neighbour(report: &Report) {
     let spinners = ["A", "B", "C", "D"];
     let config =
         binding("Echo", "echo", "") + &spinners.map(|it| binding(it, "probe", "")).concat();
-    let host = Contender::paddock(&config, ECHO);
+    let mut host = Contender::paddock(&config, ECHO);
+    // The probes' greetings would break up the table.
+    host.project = host.project.with_variable("PADDOCK_LOG", "warn");
     let mut client = host.start(Channel::Pipes);
     for spinner in spinners {
         let call = |method| json!({ "name": format!("ProbeService_{spinner}_{method}") });

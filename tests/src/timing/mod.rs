@@ -6,6 +6,7 @@ mod table;
 pub mod upstream;
 
 use std::process::Command;
+use std::time::Duration;
 
 pub use sample::{Times, race, timed};
 pub use stdio::StdioClient;
@@ -16,6 +17,14 @@ use crate::{Project, paths};
 /// A project whose machine code outlasts the run. Unlike [`Project::new`], it compiles nothing first.
 pub fn project(config: &str) -> Project {
     Project::sharing_code(config, &paths::profile_folder().join("test-code-cache"))
+}
+
+/// Runs a command that must succeed. Unlike the harness's own way, it neither polls nor gives up.
+pub fn output_of(command: &mut Command) -> (String, Duration) {
+    let (output, elapsed) = timed(|| command.output().expect("it starts"));
+    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+    assert!(output.status.success(), "{command:?} failed: {stdout:.500}{stderr}");
+    (stdout.into_owned(), elapsed)
 }
 
 /// Runs the work, and every process that it starts, on one core. Otherwise the time to wake
