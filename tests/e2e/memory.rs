@@ -1,7 +1,7 @@
 //! `builtin:memory`.
 
 use std::fs;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
 use crate::prelude::*;
@@ -83,6 +83,21 @@ fn a_windows_file_keeps_its_form_and_an_edited_note_is_not_forgotten() {
     client.call(STORE, json!({ "content": "three\nlines" })).success();
     let expected = "\u{feff}- new\r\n- one, changed\r\n- three\r\n  lines\r\n";
     assert_eq!(project.read("memory/Memory.md"), expected);
+    assert_eq!(project.files("memory").len(), 1);
+}
+
+#[test]
+fn a_private_file_stays_private_through_a_store_and_a_forget() {
+    let project = memory("").with_file("memory/MEMORY.md", "- the first note\n- two\n");
+    let path = project.path("memory/MEMORY.md");
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+    let mode = || fs::metadata(&path).unwrap().permissions().mode() & 0o777;
+    let mut client = project.serve();
+    client.call(STORE, json!({ "content": "three" })).success();
+    assert_eq!(mode(), 0o600);
+    let id = search(&mut client, "first")["results"][0]["id"].take();
+    client.call(FORGET, json!({ "id": id })).success();
+    assert_eq!((mode(), &*project.read("memory/MEMORY.md")), (0o600, "- two\n- three\n"));
     assert_eq!(project.files("memory").len(), 1);
 }
 

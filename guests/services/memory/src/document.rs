@@ -89,6 +89,13 @@ impl<'a> Document<'a> {
         source
     }
 
+    /// The source with a new top-level section at its end.
+    pub fn with_heading(&self, title: &str) -> String {
+        let ending = self.line_ending();
+        let gap = if self.source.ends_with(['\n', '\r']) { "" } else { ending };
+        format!("{}{gap}{ending}# {title}{ending}", self.source)
+    }
+
     /// The source without these lines, and without the second blank line that they would leave.
     pub fn without(&self, lines: &Range<usize>) -> String {
         let follows_gap = lines.start == 0 || is_blank(self.lines[lines.start - 1]);

@@ -5,6 +5,7 @@ mod document;
 mod editing;
 mod index;
 mod note;
+mod original;
 mod outline;
 mod page;
 mod pins;
@@ -107,11 +108,10 @@ impl MemoryService {
             Kind::Pinned => self.index.spelling(PINNED),
         };
         self.check_pinning(&file)?;
-        if !is_pinned(&file) {
-            return writing::store(&self.index.root, &file, &text, |_| Ok(()));
+        let stored = writing::store(&self.index.root, &file, &text);
+        if is_pinned(&file) {
+            self.update_pins();
         }
-        let stored = writing::store(&self.index.root, &file, &text, Pins::check_room);
-        self.update_pins();
         stored
     }
 

@@ -9,6 +9,8 @@ use crate::outline;
 
 /// Every session's prompt pays for these.
 const MOST_BYTES: usize = 8 << 10;
+/// It adds nothing to the meaning of the notes under it.
+const OWN_HEADING: &str = "Pinned";
 
 #[derive(Default, PartialEq)]
 pub struct Pins {
@@ -27,10 +29,11 @@ impl Pins {
 
     fn of(document: &Document) -> Self {
         let mut pins = Self::default();
-        for note in document.notes() {
+        // The service's own heading is left as a note once all under it are forgotten.
+        for note in document.notes().filter(|it| it.text.strip_prefix("# ") != Some(OWN_HEADING)) {
             // A heading such as "Never" can be half of a note's meaning.
             let text = match &*note.heading {
-                "" => note.text,
+                "" | OWN_HEADING => note.text,
                 heading => format!("({heading}) {}", note.text),
             };
             let item: String = outline::item(&text).map(|line| line + "\n").collect();
@@ -42,6 +45,16 @@ impl Pins {
             }
         }
         pins
+    }
+
+    /// The source with one more note, which must not come under a person's heading such as "Never".
+    pub fn append(document: &Document, text: &str) -> Result<String> {
+        let source = document.with(text);
+        let last = Document::parse(&source)?.notes().next_back();
+        if last.is_none_or(|note| ["", OWN_HEADING].contains(&&*note.heading)) {
+            return Ok(source);
+        }
+        Ok(Document::parse(&document.with_heading(OWN_HEADING))?.with(text))
     }
 
     pub fn check_room(document: &Document) -> Result<()> {

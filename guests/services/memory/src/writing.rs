@@ -7,17 +7,13 @@ use paddock_sdk::{Error, ErrorKind, Result};
 use crate::document::Document;
 use crate::editing::edit;
 use crate::note::{Cited, Id};
+use crate::pins::Pins;
 use crate::results::Stored;
 
-/// `check` may refuse the file as it would then be.
-pub fn store(
-    root: &Path,
-    file: &str,
-    text: &str,
-    check: fn(&Document) -> Result<()>,
-) -> Result<Stored> {
+pub fn store(root: &Path, file: &str, text: &str) -> Result<Stored> {
+    let is_pinned = crate::is_pinned(file);
     let stored = edit(&root.join(file), |old| {
-        let source = old.with(text);
+        let source = if is_pinned { Pins::append(old, text)? } else { old.with(text) };
         let new = Document::parse(&source)?;
         let mut notes = new.notes();
         let note = notes.next_back().filter(|note| note.text == text);
@@ -27,7 +23,9 @@ pub fn store(
         if let Some(twin) = twin {
             return Ok((None, Stored { note: twin.cite(file), added: false }));
         }
-        check(&new)?;
+        if is_pinned {
+            Pins::check_room(&new)?;
+        }
         drop(notes);
         Ok((Some(source), Stored { note: note.cite(file), added: true }))
     });

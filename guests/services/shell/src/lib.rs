@@ -70,8 +70,8 @@ impl ShellService {
          than look for a way round it."
     }
 
-    /// Runs a command to its end, and returns its exit code and output. Of a long output it keeps
-    /// the start and the end. Whatever it leaves in the background is killed.
+    /// Runs a command to its end, and returns its exit code and output.
+    /// Of a long output it keeps the start and the end. Whatever it leaves in the background is killed.
     #[method(destructive, open_world)]
     pub fn to_exec(
         &self,
@@ -94,8 +94,8 @@ impl ShellService {
         if check == Some(true) { executed.checked() } else { Ok(executed) }
     }
 
-    /// Starts a command in the background, as a session. Its standard output and standard error
-    /// are one stream.
+    /// Starts a command in the background, as a session.
+    /// Its standard output and standard error are one stream.
     #[method(destructive, open_world)]
     pub fn to_start(
         &self,
@@ -132,8 +132,8 @@ impl ShellService {
         session::find(id)
     }
 
-    /// Returns a session's output from a cursor, and the cursor for what follows. Reading removes
-    /// nothing, but only the latest output is kept.
+    /// Returns a session's output from a cursor, and the cursor for what follows.
+    /// Reading removes nothing, but only the latest output is kept.
     #[method(read_only, open_world = false)]
     pub fn to_read(
         &self,

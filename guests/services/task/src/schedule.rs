@@ -91,7 +91,8 @@ fn once_at(text: &str) -> Result<Schedule> {
 }
 
 fn once_after(text: &str) -> Result<Schedule> {
-    let delay = humantime::parse_duration(text).map_err(|_| {
+    // Otherwise "5M" would be five months, and "1H" an error.
+    let delay = humantime::parse_duration(&text.to_ascii_lowercase()).map_err(|_| {
         Error::invalid(format!("`delay` is {text:?}; write it as \"90s\", \"1h 30m\" or \"2d\""))
     })?;
     let time = now()?.checked_add(delay);

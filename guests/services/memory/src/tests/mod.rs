@@ -64,6 +64,20 @@ fn the_host_is_told_when_the_pinned_notes_change_and_only_then() {
 }
 
 #[test]
+fn a_pinned_note_does_not_take_on_the_meaning_of_the_last_heading() {
+    let mut memory = Memory::of(&[("PINNED.md", "# Never\r\n- Deploy")]);
+    let mut pin = |text| memory.service.to_store(text, Some(Kind::Pinned)).unwrap();
+    let stored = ["Test", "Ask", "Test"].map(&mut pin);
+    assert_eq!(stored.each_ref().map(|it| it.added), [true, true, false]);
+    let expected = "# Never\r\n- Deploy\r\n\r\n# Pinned\r\n\r\n- Test\r\n- Ask\r\n";
+    assert_eq!(memory.read("PINNED.md"), expected);
+    assert!(memory.service.instructions().ends_with("\n- (Never) Deploy\n- Test\n- Ask\n"));
+
+    stored[..2].iter().for_each(|it| drop(memory.service.to_forget(&it.note.id).unwrap()));
+    assert!(memory.service.instructions().ends_with("\n- (Never) Deploy\n"));
+}
+
+#[test]
 fn pinned_notes_are_bounded_whoever_wrote_them() {
     let long = |letter: &str| format!("- {}\n", letter.repeat(5000));
     let mut memory = Memory::of(&[("PINNED.md", &long("a"))]);

@@ -30,6 +30,14 @@ fn wrong_input_is_explained_and_leaves_nothing() {
 }
 
 #[test]
+fn a_delay_in_capitals_is_in_hours_and_minutes_and_not_months() {
+    let before = jiff::Timestamp::now().as_second();
+    let next = Bench::with_task(json!({ "delay": "1H 5M" })).ask("ToGet")["next"].take();
+    let set = next.as_str().unwrap().parse::<jiff::Timestamp>().unwrap().as_second() - 65 * 60;
+    assert!((before..=jiff::Timestamp::now().as_second()).contains(&set), "{next}");
+}
+
+#[test]
 fn a_time_is_read_with_its_offset_in_either_case() {
     for at in ["2999-01-01T09:00:00+02:00", " 2999-01-01t07:00:00z\r\n"] {
         let task = Bench::with_task(json!({ "at": at })).ask("ToGet");
