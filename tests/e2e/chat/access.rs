@@ -64,6 +64,27 @@ fn the_guest_does_not_see_the_token_even_in_a_message() {
 }
 
 #[test]
+fn the_manuals_add_command_makes_a_bot_that_works() {
+    const MANUAL: &str = include_str!("../../../docs/services/chat.md");
+    let telegram = Telegram::start();
+    let (_, rest) = MANUAL.split_once("```sh\npaddock ").unwrap();
+    let command = (rest.split_once("```").unwrap().0)
+        .replace("https://api.telegram.org", &telegram.url)
+        .replace("builtin:chat", &paths::builtin("chat"));
+    let url = format!("config.url={}", telegram.url);
+    let mut words: Vec<_> = command.split_whitespace().filter(|it| *it != "\\").collect();
+    words.extend(["--set", &url, "--set", "config.chats=[1]"]);
+
+    let project = Project::new("");
+    project.run(&words).success();
+    let mut store = project.command(&["secret", "set", "BOT_TOKEN"]);
+    Process::run(&mut store, Telegram::TOKEN.as_bytes()).success();
+    telegram.say(1, "Hello");
+    project.call("Bot.ToSendMessage", json!({ "chat": 1, "text": "Hi" })).success();
+    assert_eq!(telegram.await_texts(1, 1), ["Hi"]);
+}
+
+#[test]
 fn a_wrong_or_misplaced_token_is_explained() {
     let telegram = Telegram::start();
     let project = telegram.project(ALLOWED).with_variable("BOT_TOKEN", "4242:another-token");

@@ -64,7 +64,7 @@ struct Strangers {
     stateless,
     needs(
         http("https://api.telegram.org", "Telegram's Bot API"),
-        secret("TOKEN", "The bot's token, sent with `path-prefix = \"/bot\"`"),
+        secret("TOKEN", "The bot's token; add it with `--set secrets.TOKEN.path-prefix=/bot`"),
         service("Agent.ToAsk", "Any tool that is to answer messages, as `handler`", optional)
     )
 )]

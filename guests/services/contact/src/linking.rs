@@ -56,6 +56,14 @@ pub fn join(own_url: &str, name: &str, code: &Code) -> Result<Contact> {
 
 fn prepare(book: &mut Book, name: &str, code: &Code) -> Result<Contact> {
     if let Some(known) = book.with_id(&code.link_id()) {
+        // Its secrets may have gone to the first address, so they are never offered to another.
+        if let Some(link) = known.link().filter(|it| it.url != code.url) {
+            return Err(Error::invalid(format!(
+                "this code was accepted before with the address {}, as {:?}; if that address is \
+                 wrong, remove the contact with ToUnlink and accept the code again",
+                link.url, known.name
+            )));
+        }
         return Ok(known.clone());
     }
     let peer_secret = secret::random()?;

@@ -70,8 +70,8 @@ impl Telegram {
             (403, Some(_)) => Failure::Refused(Error::failed(said)),
             (401, _) => unavailable(format!("{said}; the bot's token is wrong or was revoked")),
             (404, _) => unavailable(format!(
-                "{said}; the token is missing or malformed. Under [bindings.{}], write: \
-                 secrets.TOKEN = {{ send-to = [\"{}\"], path-prefix = \"/bot\" }}",
+                "{said}; the token is missing or malformed. Under [bindings.{}], \
+                 `secrets.TOKEN` must have `send-to = [\"{}\"]` and `path-prefix = \"/bot\"`",
                 binding::name(),
                 self.url
             )),

@@ -83,6 +83,20 @@ fn a_joiner_offers_the_same_secrets_until_it_is_answered_and_then_keeps_a_digest
 }
 
 #[test]
+fn a_code_whose_address_was_mistyped_can_be_put_right() {
+    let mut rig = Rig::new(json!({}));
+    let mistyped = format!("{PEER}x#{}", "c".repeat(32));
+    rig.fail("ToAcceptInvite", json!({ "contact": "ann", "code": mistyped }));
+    rig.peer_answers("link", 200, r#"{"outcome": "done"}"#);
+    let asked = rig.host.requests().len();
+    let error = rig.fail("ToAcceptInvite", acceptance()).message;
+    assert!(error.contains(&format!("{PEER}x")) && error.contains("ToUnlink"), "{error}");
+    assert_eq!(rig.host.requests().len(), asked);
+    rig.call("ToUnlink", json!({ "contact": "ann" }));
+    assert_eq!(rig.call("ToAcceptInvite", acceptance())["untrusted_url"], PEER);
+}
+
+#[test]
 fn a_refused_code_leaves_no_contact_and_ones_own_stays_good() {
     let mut rig = Rig::new(json!({}));
     rig.peer_answers("link", 403, r#"{"outcome": "unknown-code"}"#);

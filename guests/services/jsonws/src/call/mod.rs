@@ -64,10 +64,18 @@ fn own_pairs(
         let is_declared = |it: &Parameter| it.place == parameter.place && it.name == name;
         name != parameter.name && (config.omits(name) || route.parameters.iter().any(is_declared))
     };
-    match pairs.iter().map(|(name, _)| web::decode(name)).find(|name| is_another(name)) {
+    let poses = |name: &str| {
+        is_another(name) || stem(name) != stem(&parameter.name) && is_another(stem(name))
+    };
+    match pairs.iter().map(|(name, _)| web::decode(name)).find(|name| poses(name)) {
         Some(name) => Err(styles::refusal(parameter, &format!("may not have the key `{name}`"))),
         None => Ok(pairs),
     }
+}
+
+/// Many servers read `a[]` and `a[b]` as a value of `a`.
+fn stem(name: &str) -> &str {
+    name.split_once('[').map_or(name, |(stem, _)| stem)
 }
 
 fn encode(body: &Body, value: &Value) -> Result<String> {

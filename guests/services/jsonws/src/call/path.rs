@@ -62,9 +62,13 @@ fn value(config: &Config, parameter: &Parameter, arguments: &Arguments) -> Resul
 /// `/users/{name}` with the name `export` would be routed to `/users/export`, which says more.
 fn is_another_operations(catalog: &Catalog, route: &Route, path: &str) -> bool {
     let fixed = |path: &str| route::pieces(path).map(|(text, _)| text.len()).sum::<usize>();
-    let own = fixed(&route.path);
+    // Most routers choose segment by segment, so one that says more is enough.
+    let says_more = |other: &str| {
+        let mut segments = other.split('/').zip(route.path.split('/'));
+        fixed(other) > fixed(&route.path) || segments.any(|(its, own)| fixed(its) > fixed(own))
+    };
     let others = catalog.entries.iter().filter(|it| it.method.is_none() && it.verb == route.verb);
-    others.filter(|it| fixed(&it.path) > own).any(|it| fits(&it.path, path))
+    others.filter(|it| says_more(&it.path)).any(|it| fits(&it.path, path))
 }
 
 /// Many routers disregard letter case and a final slash.

@@ -111,6 +111,16 @@ fn a_value_cannot_lead_to_an_operation_that_is_not_offered() -> Result<()> {
 }
 
 #[test]
+fn nor_to_one_whose_path_has_less_fixed_text_in_all() -> Result<()> {
+    let go = json!({ "operationId": "go", "parameters": [{ "name": "id", "in": "path" }] });
+    let paths = json!({ "/x/{id}/messages": { "get": go }, "/x/me/{part}": { "get": {} } });
+    let host = host(with_paths(paths), json!({ "expose": ["go"] }));
+    assert_fails(sent(host, "/x/me/messages", json!({ "id": "me" })), "not offered");
+    assert!(sent(host, "/x/7/messages", json!({ "id": 7 }))?.url.ends_with("/x/7/messages"));
+    Ok(())
+}
+
+#[test]
 fn parameters_with_one_name_each_get_an_argument() -> Result<()> {
     let each =
         [("id", "query"), ("id", "path"), ("id", "header"), ("body", "query"), ("$f[a]", "query")];
@@ -140,7 +150,10 @@ fn what_the_operator_supplies_is_not_the_agents_to_set() -> Result<()> {
     let request = sent(host, "/x", json!({ "filter": null }))?;
     assert_eq!(request.url, format!("{BASE}/x"));
     assert_eq!([header(&request, "x-version"), header(&request, "accept")], ["2", "a/b"]);
-    assert_fails(sent(host, "/x", json!({ "filter": { "sudo": 1 } })), "the key `sudo`");
+    for key in ["sudo", "sudo[]", "sudo[a]"] {
+        assert_fails(sent(host, "/x", json!({ "filter": { key: 1 } })), &format!("key `{key}`"));
+    }
+    assert!(sent(host, "/x", json!({ "filter": { "a[b]": 1 } }))?.url.ends_with("?a%5Bb%5D=1"));
     Ok(())
 }
 
