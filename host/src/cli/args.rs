@@ -98,7 +98,7 @@ pub enum Command {
     },
 
     /// Bind a component: show what it asks for, ask what to grant, and add it to the config
-    Add(add::Flags),
+    Add(Box<add::Flags>),
 
     /// Move the pins in paddock.lock to what their tags name now, after showing what changed
     Update {

@@ -116,7 +116,7 @@ impl Record {
                 let value = BASE64_STANDARD.decode(base64);
                 entries::put(
                     connection,
-                    &key,
+                    key,
                     &value.map_err(|it| StoreError::Invalid(format!("wrong base64: {it}")))?,
                 )
             }
