@@ -97,21 +97,26 @@ impl Drop for Record {
         let Conduct { denials, upstream_tools, omitted, .. } = &self.conduct;
         let (duration, outcome) =
             (self.started.elapsed(), self.failure.map_or("ok", CallErrorKind::as_str));
-        #[cfg(feature = "http")]
-        self.audit.metrics.count(&self.binding, outcome, duration, denials.len());
+
         let call = Rest::Call {
             upstream_tools,
             duration_us: duration.as_micros() as u64,
             outcome,
             omitted: Some(*omitted).filter(|count| *count > 0),
         };
-        let denials =
-            denials.iter().map(|denial| ("denial", Rest::Denial { denied: &denial.what }));
+        let denied = denials.iter().map(|denial| ("denial", Rest::Denial { denied: &denial.what }));
         let (time, Caller { client, session, .. }) = (SystemTime::now(), &*self.caller);
-        for (event, rest) in denials.chain([("call", call)]) {
+        for (event, rest) in denied.chain([("call", call)]) {
             let (binding, method) = (&self.binding, &self.method);
             self.audit.add(&Line { time, event, client, session, binding, method, rest });
         }
+        #[cfg(feature = "http")]
+        self.audit.metrics.count(
+            std::mem::take(&mut self.binding),
+            outcome,
+            duration,
+            denials.len(),
+        );
     }
 }
 

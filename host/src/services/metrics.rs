@@ -1,5 +1,6 @@
 //! Counts of calls and denials, for Prometheus. No label is one that a guest or a client chooses.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use prometheus_client::metrics::counter::Counter;
@@ -9,10 +10,11 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
 type ByBinding = [(&'static str, String); 1];
+type ByOutcome = [(&'static str, Cow<'static, str>); 2];
 
 pub struct Metrics {
     pub running: Gauge,
-    calls: Family<[(&'static str, String); 2], Counter>,
+    calls: Family<ByOutcome, Counter>,
     denials: Family<ByBinding, Counter>,
     durations: Family<ByBinding, Histogram, fn() -> Histogram>,
 }
@@ -32,14 +34,20 @@ impl Default for Metrics {
 }
 
 impl Metrics {
-    pub fn count(&self, binding: &str, outcome: &str, duration: Duration, denials: usize) {
-        let labels = [("binding", binding.to_owned())];
+    pub fn count(
+        &self,
+        binding: String,
+        outcome: &'static str,
+        duration: Duration,
+        denials: usize,
+    ) {
+        let labels = [("binding", binding)];
         self.durations.get_or_create(&labels).observe(duration.as_secs_f64());
         if denials > 0 {
             self.denials.get_or_create(&labels).inc_by(denials as u64);
         }
-        let [binding] = labels;
-        self.calls.get_or_create(&[binding, ("outcome", outcome.to_owned())]).inc();
+        let [(label, binding)] = labels;
+        self.calls.get_or_create(&[(label, binding.into()), ("outcome", outcome.into())]).inc();
     }
 
     /// Waits a little longer, so that the last answer is on its way.

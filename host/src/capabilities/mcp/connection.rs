@@ -14,13 +14,12 @@ use rmcp::service::{
     RunningService, ServiceError,
 };
 
-use rmcp::transport::async_rw::AsyncRwTransport;
-
 use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 
 use super::grant::{Grant, Transport};
 use super::handler::Handler;
+use super::pipes::Pipes;
 use super::tap::Tap;
 use super::{MOST_PAGES, largest_message};
 use super::{failure, surrogates};
@@ -89,7 +88,6 @@ impl Connection {
     async fn handshake(
         grant: &Grant,
         handler: Handler,
-
         mode: ClientLifecycleMode,
         deadline: Instant,
     ) -> Result<Self, Refusal> {
@@ -101,8 +99,11 @@ impl Connection {
             }
             Transport::Stdio(program) => {
                 let (child, stdout, stdin) = Child::spawn(program, &handler.tenant, &grant.name)?;
-                let transport = AsyncRwTransport::new_client(surrogates::mending(stdout), stdin)
-                    .with_max_line_length(largest_message(&handler.tenant));
+                let transport = Pipes::new(
+                    surrogates::mending(stdout),
+                    stdin,
+                    largest_message(&handler.tenant),
+                );
                 let transport = Tap(transport, handler.underway.clone());
                 let serving = handler.serve_with_lifecycle(transport, mode);
                 (timeout_at(deadline, serving).await, Some(child))

@@ -8,6 +8,7 @@ mod failure;
 mod grant;
 mod handler;
 mod import;
+mod pipes;
 mod redact;
 pub(crate) mod surrogates;
 mod tap;

@@ -105,14 +105,18 @@ impl ServerHandler for Server {
             .with_server_info(Implementation::new("paddock", env!("CARGO_PKG_VERSION")))
     }
 
-    async fn initialize(
+    // rmcp copies a future as large as the largest of these several times for each request, so the
+    // large ones are boxed.
+    fn initialize(
         &self,
         request: InitializeRequestParams,
         context: Context,
-    ) -> Answer<InitializeResult> {
-        let info = self.negotiate_initialize(&request)?;
-        self.seat.take(&context.extensions)?;
-        self.with_instructions(info, &context).await
+    ) -> impl Future<Output = Answer<InitializeResult>> {
+        Box::pin(async move {
+            let info = self.negotiate_initialize(&request)?;
+            self.seat.take(&context.extensions)?;
+            self.with_instructions(info, &context).await
+        })
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
@@ -131,9 +135,14 @@ impl ServerHandler for Server {
         });
     }
 
-    async fn discover(&self, context: Context) -> Answer<DiscoverResult> {
-        let info = self.with_instructions(self.get_info(), &context).await?;
-        Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), info))
+    fn discover(&self, context: Context) -> impl Future<Output = Answer<DiscoverResult>> {
+        Box::pin(async move {
+            let info = self.with_instructions(self.get_info(), &context).await?;
+            Ok(DiscoverResult::from_server_info(
+                self.supported_protocol_versions().into_owned(),
+                info,
+            ))
+        })
     }
 
     async fn list_tools(&self, _: Page, context: Context) -> Answer<ListToolsResult> {
@@ -264,20 +273,22 @@ impl ServerHandler for Server {
         Some(accepted)
     }
 
-    async fn listen(&self, subscription: SubscriptionContext) -> Answer<()> {
-        let (session, interest) =
-            (self.session(subscription.request_context())?, Interest::default());
-        let sink = subscription.sink();
-        interest
-            .resources
-            .lock()
-            .extend(sink.accepted().resource_subscriptions.iter().flatten().cloned());
-        interest.note_the_rest(session);
-        tokio::select! {
-            () = subscription.cancelled() => {}
-            // The sink refuses a notice that the client did not ask for.
-            () = Box::pin(interest.announce(session, |it| sink.send(it))) => {}
-        }
-        Ok(())
+    fn listen(&self, subscription: SubscriptionContext) -> impl Future<Output = Answer<()>> {
+        Box::pin(async move {
+            let (session, interest) =
+                (self.session(subscription.request_context())?, Interest::default());
+            let sink = subscription.sink();
+            interest
+                .resources
+                .lock()
+                .extend(sink.accepted().resource_subscriptions.iter().flatten().cloned());
+            interest.note_the_rest(session);
+            tokio::select! {
+                        () = subscription.cancelled() => {}
+                        // The sink refuses a notice that the client did not ask for.
+                        () = interest.announce(session, |it| sink.send(it)) => {}
+            }
+            Ok(())
+        })
     }
 }

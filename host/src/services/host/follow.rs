@@ -3,12 +3,15 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::{Host, ReloadError};
 use crate::capabilities::Event;
 use crate::os;
 use crate::services::settings::Config;
 use crate::watch::Watcher;
+
+const HEAD_START: Duration = Duration::from_millis(20);
 
 /// Which edits of a config a host takes up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,8 +58,10 @@ impl Host {
     pub async fn follow(&self, trust: Trust) {
         let text = self.config().text;
         self.0.reloading.lock().await.file = Some((trust, text));
-        let (mut watcher, stopped) = (Watcher::new(), &self.0.stopped);
         let following = async {
+            // A first call comes first. An edit made meanwhile is found all the same.
+            tokio::time::sleep(HEAD_START).await;
+            let mut watcher = Watcher::new();
             loop {
                 tokio::select! {
                     biased;
@@ -72,7 +77,7 @@ impl Host {
                 }
             }
         };
-        stopped.run_until_cancelled(following).await;
+        self.0.stopped.run_until_cancelled(following).await;
     }
 
     /// A component that is slow to load holds up neither a later edit nor a revoked token.
