@@ -128,3 +128,14 @@ fn an_article_is_always_whole_during_saves_and_after_a_kill() {
     }
     assert_eq!(list(&mut project.serve()), json!(["big.md", "lunch.md", "ops/deploy.md"]));
 }
+
+#[test]
+fn a_private_article_stays_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = wiki(true);
+    let path = project.path("notes/lunch.md");
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o4600)).unwrap();
+    project.call(SAVE, json!({ "name": "lunch", "content": "Soup." })).success();
+    assert_has!(project.read("notes/lunch.md"), "Soup.");
+    assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o7777, 0o600);
+}

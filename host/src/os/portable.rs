@@ -19,6 +19,10 @@ pub fn private_file() -> std::fs::OpenOptions {
     std::fs::OpenOptions::new()
 }
 
+pub fn copy_permissions(from: &std::fs::File, to: &std::fs::File) -> io::Result<()> {
+    to.set_permissions(from.metadata()?.permissions())
+}
+
 pub fn link_beneath(_: &Path, _: &Path, _: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }

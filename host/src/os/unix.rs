@@ -3,7 +3,7 @@
 use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::process::Stdio;
 use std::time::{Duration, SystemTime};
@@ -29,6 +29,11 @@ pub fn private_file() -> OpenOptions {
     let mut options = OpenOptions::new();
     options.mode(0o600);
     options
+}
+
+/// Without set-user-id and the like.
+pub fn copy_permissions(from: &File, to: &File) -> io::Result<()> {
+    to.set_permissions(std::fs::Permissions::from_mode(from.metadata()?.mode() & 0o777))
 }
 
 /// Makes a link at `within` a folder, following no link that a child has left on the way.

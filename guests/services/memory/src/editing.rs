@@ -7,14 +7,13 @@
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind::NotFound};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
 use notebook::{Directory, Draft};
 use paddock_sdk::{Error, ErrorKind, Result};
 
 use crate::document::{self, Document};
-use crate::original::Original;
 
 const DRAFTS: &str = ".memory-drafts";
 const LONGEST_TURN: Duration = Duration::from_secs(3);
@@ -54,15 +53,11 @@ fn attempt<T>(
     // A rename would replace even a file that its owner has made read-only.
     unless_gone(File::options().write(true).open(path))?;
     draft.write(&new)?;
-    let original = Original::set_aside(path, draft.path());
     // A person's editor takes no turns, and syncing the draft is the slow part.
     if document::read(path)? != old {
         return Ok(None);
     }
-    let Some(()) = unless_gone(draft.publish(path))? else { return Ok(None) };
-    // The change is made, so a failure here costs only the file's permissions.
-    let _ = original.and_then(|original| original.put_back(path, &new));
-    Ok(Some(result))
+    Ok(unless_gone(draft.publish(path))?.map(|()| result))
 }
 
 fn take_turn(drafts: &Path) -> io::Result<Option<Draft>> {
@@ -73,21 +68,16 @@ fn take_turn(drafts: &Path) -> io::Result<Option<Draft>> {
         }
     }
     let draft = Draft::create_in(drafts)?;
-    let paths = drafts_in(drafts);
+    let entries = Directory::open(drafts).and_then(|it| it.entries()).unwrap_or_default();
+    let names = entries.iter().map(|it| &it.name).filter(|name| name.ends_with(".tmp"));
+    let paths: Vec<_> = names.map(|name| drafts.join(name)).collect();
     for other in paths.iter().filter(|&path| path != draft.path()) {
         let age = SystemTime::now().duration_since(other.symlink_metadata()?.modified()?);
         if age.unwrap_or_else(|ahead| ahead.duration()) > LONGEST_TURN {
             fs::remove_file(other)?;
         }
     }
-    // One listing can miss both the draft that a writer publishes and the original that it sets aside.
-    Ok((paths == [draft.path()] && paths == drafts_in(drafts)).then_some(draft))
-}
-
-fn drafts_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = Directory::open(folder).and_then(|it| it.entries()).unwrap_or_default();
-    let names = entries.iter().map(|it| &it.name).filter(|name| name.ends_with(".tmp"));
-    names.map(|name| folder.join(name)).collect()
+    Ok((paths == [draft.path()]).then_some(draft))
 }
 
 fn unless_gone<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {

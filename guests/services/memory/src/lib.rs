@@ -5,7 +5,6 @@ mod document;
 mod editing;
 mod index;
 mod note;
-mod original;
 mod outline;
 mod page;
 mod pins;

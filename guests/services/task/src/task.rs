@@ -121,9 +121,12 @@ pub fn all() -> impl Iterator<Item = Result<Task>> {
 }
 
 fn check_name(name: &str) -> Result<()> {
+    // Many scripts need marks, which are not letters, and are printable only after one.
+    let is_mark =
+        |it: char| it.escape_debug().len() > 1 && format!("a{it}").escape_debug().count() == 2;
     let is_fit = (1..=MAX_NAME_CHARACTERS).contains(&name.chars().count())
         && name.trim() == name
-        && name.chars().all(|it| it.is_alphanumeric() || " -_.".contains(it));
+        && name.chars().all(|it| it.is_alphanumeric() || " -_.".contains(it) || is_mark(it));
     is_fit.then_some(()).ok_or_else(|| {
         Error::invalid(
             "a task's name is 1 to 64 letters, digits, spaces, `-`, `_` and `.`, with no space at \

@@ -52,7 +52,7 @@ pub fn link<T: AsMut<Capabilities> + Send + 'static>(
     let mut types = wasi_interface(linker, "filesystem/types")?;
     macro_rules! watch {
         (
-            $name:literal, $method:ident($($argument:ident: $kind:ty),*),
+            $name:literal, $on:ident.$method:ident($($argument:ident: $kind:ty),*),
             $path:ident, $intent:expr $(, $opened:ident)?
         ) => {
             types.func_wrap_async(
@@ -62,7 +62,7 @@ pub fn link<T: AsMut<Capabilities> + Send + 'static>(
                         let it = store.data_mut().as_mut();
                         let root = it.handles.0.get(&folder.rep()).copied();
                         let (path, intent) = ($path.clone(), $intent);
-                        let outcome = it.files().$method(folder, $($argument),*).await;
+                        let outcome = $on(it).$method(folder, $($argument),*).await;
                         $(if let (Ok($opened), Some(root)) = (&outcome, root) {
                             it.handles.0.insert($opened.rep(), root);
                         })?
@@ -74,26 +74,26 @@ pub fn link<T: AsMut<Capabilities> + Send + 'static>(
     }
     watch!(
         "open-at",
-        open_at(follow: PathFlags, path: String, how: OpenFlags, access: DescriptorFlags),
+        plain.open_at(follow: PathFlags, path: String, how: OpenFlags, access: DescriptorFlags),
         path, opening(how, access), opened
     );
-    types.func_wrap_async(
-        "[method]descriptor.stat-at",
-        |mut store: StoreContextMut<T>, (folder, follow, path): (Handle, PathFlags, String)| {
-            Box::new(async move {
-                let it = store.data_mut().as_mut();
-                let root = it.handles.0.get(&folder.rep()).copied();
-                let outcome = it.stat_at(folder, follow, path.clone()).await;
-                Ok((observe(&it.call, root, &path, Intent::Read, outcome)?,))
-            })
-        },
-    )?;
-    watch!("create-directory-at", create_directory_at(path: String), path, Intent::Write);
-    watch!("remove-directory-at", remove_directory_at(path: String), path, Intent::Write);
-    watch!("unlink-file-at", unlink_file_at(path: String), path, Intent::Write);
-    watch!("rename-at", rename_at(path: String, into: Handle, to: String), path, Intent::Write);
-    watch!("symlink-at", symlink_at(target: String, path: String), path, Intent::Write);
+    watch!("stat-at", own.stat_at(follow: PathFlags, path: String), path, Intent::Read);
+    watch!("create-directory-at", plain.create_directory_at(path: String), path, Intent::Write);
+    watch!("remove-directory-at", plain.remove_directory_at(path: String), path, Intent::Write);
+    watch!("unlink-file-at", plain.unlink_file_at(path: String), path, Intent::Write);
+    watch!("rename-at", own.rename_at(path: String, into: Handle, to: String), path, Intent::Write);
+    watch!("symlink-at", plain.symlink_at(target: String, path: String), path, Intent::Write);
     Ok(())
+}
+
+/// For the calls that wasmtime answers as it is.
+fn plain(it: &mut Capabilities) -> WasiFilesystemCtxView<'_> {
+    it.files()
+}
+
+/// For those that the modules beside this one add to.
+fn own(it: &mut Capabilities) -> &mut Capabilities {
+    it
 }
 
 impl Capabilities {

@@ -1,6 +1,7 @@
 //! Filesystem roots. A guest holds a handle to each, and no path leads out of a handle.
 
 mod denials;
+mod replace;
 mod stat;
 
 use std::collections::HashSet;

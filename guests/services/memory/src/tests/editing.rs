@@ -6,7 +6,6 @@ use paddock_sdk::ErrorKind;
 
 use super::Memory;
 use crate::editing::edit;
-use crate::original::Original;
 
 #[test]
 fn an_id_follows_its_note_and_names_no_other() {
@@ -70,16 +69,5 @@ fn the_draft_of_a_killed_writer_is_cleared_away() {
     draft.set_modified(std::time::UNIX_EPOCH).unwrap();
     memory.service.to_store("whole", None).unwrap();
     assert_eq!(memory.read("MEMORY.md"), "- whole\n");
-    assert_eq!(fs::read_dir(memory.folder.path()).unwrap().count(), 1);
-}
-
-#[test]
-fn the_original_is_not_put_back_over_what_a_person_has_saved() {
-    let memory = Memory::of(&[("a.md", "- old\n"), ("saved", "- theirs\n")]);
-    let path = |name| memory.folder.path().join(name);
-    let original = Original::set_aside(&path("a.md"), &path("draft.tmp")).unwrap();
-    fs::rename(path("saved"), path("a.md")).unwrap();
-    original.put_back(&path("a.md"), "- old\n- mine\n").unwrap();
-    assert_eq!(memory.read("a.md"), "- theirs\n");
     assert_eq!(fs::read_dir(memory.folder.path()).unwrap().count(), 1);
 }
