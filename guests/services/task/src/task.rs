@@ -120,7 +120,7 @@ pub fn all() -> impl Iterator<Item = Result<Task>> {
     store::scan(PREFIX).map(|entry| entry.and_then(|it| Task::parse(&it.key, &it.value)))
 }
 
-fn check_name(name: &str) -> Result<()> {
+pub fn check_name(name: &str) -> Result<()> {
     // Many scripts need marks, which are not letters, and are printable only after one.
     let is_mark =
         |it: char| it.escape_debug().len() > 1 && format!("a{it}").escape_debug().count() == 2;

@@ -122,3 +122,9 @@ fn a_later_format_is_refused() {
     store::set("task/t", &json!({ "version": 2 })).unwrap();
     assert!(bench.on_task("ToGet", json!({})).unwrap_err().message.contains("format 2"));
 }
+
+#[test]
+fn a_name_may_have_marks_and_nothing_invisible() {
+    assert!(crate::task::check_name("नमस्ते").is_ok());
+    assert!(crate::task::check_name("a\u{202e}b").is_err());
+}
