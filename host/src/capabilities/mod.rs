@@ -294,15 +294,35 @@ impl Capabilities {
         })
     }
 
-    /// Links every import. Toolchains import what they never use, so denial comes at use.
+    /// Links what nearly every component imports. Toolchains import what they never use, so denial
+    /// comes at use.
     pub fn link<T>(linker: &mut Linker<T>) -> wasmtime::Result<()>
     where
         T: AsMut<Self> + WasiView + WasiHttpView + 'static,
     {
         wasmtime_wasi::p2::add_to_linker_async(linker)?;
+
+        contract::binding::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().binding)?;
+
+        // These replace some of wasmtime's own functions.
+        linker.allow_shadowing(true);
+        fs::link(linker)?;
+        waits::link(linker)?;
+        tcp::link(linker, |it| {
+            let Self { tcp, wasi, table, .. } = it.as_mut();
+            tcp.name_lookup(wasi, table)
+        })?;
+        linker.allow_shadowing(false);
+        Ok(())
+    }
+
+    /// Links every other import.
+    pub fn link_the_rest<T>(linker: &mut Linker<T>) -> wasmtime::Result<()>
+    where
+        T: AsMut<Self> + WasiView + WasiHttpView + 'static,
+    {
         wasmtime_wasi_http::p2::add_only_http_to_linker_async(linker)?;
         wasi_config::link(linker)?;
-        contract::binding::add_to_linker::<_, HasSelf<_>>(linker, |it| &mut it.as_mut().binding)?;
         contract::directory::add_to_linker::<_, HasSelf<_>>(linker, |it| {
             &mut it.as_mut().directory
         })?;
@@ -318,14 +338,8 @@ impl Capabilities {
             &mut it.as_mut().secrets
         })?;
 
-        // These replace some of wasmtime's own functions.
         linker.allow_shadowing(true);
-        fs::link(linker)?;
-        waits::link(linker)?;
-        tcp::link(linker, |it| {
-            let Self { tcp, wasi, table, .. } = it.as_mut();
-            tcp.name_lookup(wasi, table)
-        })?;
+        waits::link_http(linker)?;
         linker.allow_shadowing(false);
         Ok(())
     }

@@ -50,8 +50,11 @@ pub fn link<T: AsMut<Capabilities> + 'static>(linker: &mut Linker<T>) -> wasmtim
             ));
             Ok((Ok((input, output)),))
         },
-    )?;
+    )
+}
 
+/// The same for HTTP.
+pub fn link_http<T: AsMut<Capabilities> + 'static>(linker: &mut Linker<T>) -> wasmtime::Result<()> {
     wasi_interface(linker, "http/types")?.func_wrap(
         "[method]incoming-body.stream",
         |mut store: StoreContextMut<T>, (body,): (Resource<IncomingBody>,)| {

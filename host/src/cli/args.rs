@@ -39,6 +39,7 @@ const CALL_EXAMPLES: &str = r#"Examples:
   paddock call WikiService_ToSaveArticle - < article.json"#;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Serve the bindings' tools as MCP on standard input and output, following edits to the config
     Serve {

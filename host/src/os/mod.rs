@@ -17,11 +17,16 @@ mod syscalls;
 #[cfg_attr(not(unix), path = "socket_elsewhere.rs")]
 mod socket;
 
+#[cfg(unix)]
+mod stdio_unix;
+
 use std::path::PathBuf;
 
 pub use platform::*;
 #[cfg(feature = "cli")]
 pub use socket::{Socket, connect, limit_write_stalls};
+#[cfg(unix)]
+pub use stdio_unix::stdio;
 
 pub type Input = Box<dyn tokio::io::AsyncRead + Send + Unpin>;
 pub type Output = Box<dyn tokio::io::AsyncWrite + Send + Unpin>;
@@ -43,10 +48,4 @@ pub struct Confinement {
     pub own: Vec<PathBuf>,
     /// IP networking, all of it.
     pub network: bool,
-}
-
-/// Pipes are read without blocking on Linux, and anything else on a helper thread.
-fn piped_stdio() -> (Input, Output) {
-    let (input, output) = rmcp::transport::io::stdio_pipes();
-    (Box::new(input), Box::new(output))
 }

@@ -48,7 +48,7 @@ pub fn file_mark(file: &Metadata) -> String {
 pub fn lower_thread_priority() {}
 
 pub fn stdio() -> io::Result<(Input, Output)> {
-    Ok(super::piped_stdio())
+    Ok((Box::new(tokio::io::stdin()), Box::new(tokio::io::stdout())))
 }
 
 /// Only the child itself is ended here, when it is dropped.

@@ -2,8 +2,8 @@
 
 use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::process::Stdio;
 use std::time::{Duration, SystemTime};
@@ -12,10 +12,8 @@ use rustix::fs::{Mode, OFlags};
 use rustix::process::{Pid, Signal, kill_process_group};
 #[cfg(feature = "cli")]
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use tokio::net::UnixStream;
-use tokio::process::{Child, Command};
 
-use super::{Input, Output};
+use tokio::process::{Child, Command};
 
 /// The host's variables that a child needs in order to run at all.
 pub const BASE_VARIABLES: &[&str] =
@@ -95,24 +93,6 @@ pub fn lower_thread_priority() {
     // Elsewhere the priority belongs to the whole process.
     #[cfg(target_os = "linux")]
     let _ = rustix::process::nice(5);
-}
-
-/// Standard input and output, for the protocol. Node gives its children socket pairs.
-pub fn stdio() -> io::Result<(Input, Output)> {
-    let (Some(input), Some(output)) = (socket(io::stdin())?, socket(io::stdout())?) else {
-        return Ok(super::piped_stdio());
-    };
-    let register = |socket| {
-        let socket = std::os::unix::net::UnixStream::from(socket);
-        socket.set_nonblocking(true)?;
-        UnixStream::from_std(socket)
-    };
-    Ok((Box::new(register(input)?), Box::new(register(output)?)))
-}
-
-fn socket(stream: impl AsFd) -> io::Result<Option<OwnedFd>> {
-    let file = File::from(stream.as_fd().try_clone_to_owned()?);
-    Ok(file.metadata()?.file_type().is_socket().then(|| file.into()))
 }
 
 /// A child and all that it starts, which end when this is dropped or the host dies.

@@ -14,6 +14,7 @@ use crate::text;
 /// Past this the oldest files go, since every rebuild of a component leaves one behind.
 const LARGEST_CACHE: u64 = 2 << 30;
 
+#[derive(Clone)]
 pub struct Compiled {
     pub component: Component,
     /// The component's doc comments, which machine code does not keep.

@@ -41,6 +41,7 @@ impl Pool {
 
         let mut linker = Linker::new(&Engine::new(compiler::settings().allocation_strategy(pool))?);
         Capabilities::link(&mut linker)?;
+        Capabilities::link_the_rest(&mut linker)?;
         Ok(Self { linker, places: Arc::new(Semaphore::new(PLACES as usize)) })
     }
 }

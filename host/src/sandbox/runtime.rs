@@ -23,6 +23,8 @@ const MOST_COMPILATIONS: usize = 8;
 
 pub struct Runtime {
     linker: Linker<State>,
+    /// The same with every import, made when a component first needs it, since that delays start-up.
+    whole_linker: OnceLock<Result<Linker<State>, String>>,
     ticker: Arc<Ticker>,
     cache: CodeCache,
     fetcher: Fetcher,
@@ -51,6 +53,7 @@ impl Runtime {
             fetcher: Fetcher::new(home),
             compiler,
             compilations: Semaphore::new(MOST_COMPILATIONS),
+            whole_linker: OnceLock::new(),
             pool: OnceLock::new(),
             loaded: Mutex::default(),
         })
@@ -135,9 +138,20 @@ impl Runtime {
             Some(compiled) => compiled,
             None => compile.await?,
         };
-        let code = Arc::new(Code::link(digest, compiled, &self.linker, self.ticker.clone())?);
+        let link =
+            |linker| Code::link(digest.clone(), compiled.clone(), linker, self.ticker.clone());
+        let code = Arc::new(link(&self.linker).or_else(|_| link(self.whole_linker()?))?);
         *entry = Arc::downgrade(&code);
         Ok(code)
+    }
+
+    fn whole_linker(&self) -> Result<&Linker<State>, String> {
+        let make = || {
+            let mut linker = self.linker.clone();
+            let linked = Capabilities::link_the_rest(&mut linker);
+            linked.map(|()| linker).map_err(|error| format!("cannot be linked: {error:#}"))
+        };
+        self.whole_linker.get_or_init(make).as_ref().map_err(Clone::clone)
     }
 
     async fn compile(

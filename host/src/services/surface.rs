@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use tokio::sync::Semaphore;
 
 use super::component::Loaded;
 use super::identity::Identity;
@@ -149,12 +150,16 @@ impl Declaration {
 impl Surface {
     /// Asks an instance that has the binding's config and none of its grants.
     pub async fn ask(loaded: &Arc<Loaded>, settings: &Arc<Settings>) -> Result<Self, String> {
+        // Each instance takes several memory maps, and a system allows only so many.
+        static PLACES: Semaphore = Semaphore::const_new(1024);
+        let place = PLACES.acquire().await;
         let boundary = Boundary::sealed(settings.profile.clone(), settings.limits);
         let instance = Instance::new(&loaded.code, &boundary).await;
         let mut instance = instance.map_err(|fault| fault.to_string())?;
         let (terms, conduct) = (&Terms::default(), &mut Conduct::default());
         let declaration =
             Declaration::read(&mut instance, &loaded.identity, terms, conduct, false).await?;
+        drop((instance, place));
         let (loaded, settings) = (loaded.clone(), settings.clone());
         Ok(task::blocking(move || declaration.check(&loaded.identity, &settings)).await)
     }
