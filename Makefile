@@ -1,6 +1,8 @@
 # Each target installs what it lacks, into this checkout or the Rust toolchain.
 
 export PATH := $(PATH):$(CURDIR)/.tools/node/bin
+# Many tests spend their time waiting for a timer or a child.
+export RUST_TEST_THREADS ?= $(shell expr 2 \* `getconf _NPROCESSORS_ONLN`)
 # Guests have their own workspace, and the tests look for them in its own target folder.
 GUESTS := --manifest-path guests/Cargo.toml --target-dir guests/target --locked
 TARGET := $(or $(CARGO_TARGET_DIR),target)
@@ -22,7 +24,6 @@ test: lint guests samplers tests/node/node_modules tests/python/.venv ## Lints a
 	$(call in-each-sdk,test)
 	cargo test --workspace --locked
 	$(MAKE) -C tests/browser test
-
 
 test-full: test guides conformance ## The same, and the slow checks
 	PADDOCK_BIN=$(abspath $(TARGET))/debug/paddock $(MAKE) -C guests/python test-component
