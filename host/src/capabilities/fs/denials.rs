@@ -78,6 +78,7 @@ pub fn link<T: AsMut<Capabilities> + Send + 'static>(
         path, opening(how, access), opened
     );
     watch!("stat-at", own.stat_at(follow: PathFlags, path: String), path, Intent::Read);
+    watch!("metadata-hash-at", own.metadata_hash_at(follow: PathFlags, path: String), path, Intent::Read);
     watch!("create-directory-at", plain.create_directory_at(path: String), path, Intent::Write);
     watch!("remove-directory-at", plain.remove_directory_at(path: String), path, Intent::Write);
     watch!("unlink-file-at", plain.unlink_file_at(path: String), path, Intent::Write);

@@ -6,29 +6,52 @@
 use wasmtime::component::Resource;
 use wasmtime_wasi::filesystem::{Descriptor, Dir};
 use wasmtime_wasi::p2::FsResult;
-use wasmtime_wasi::p2::bindings::filesystem::types::{DescriptorStat, HostDescriptor, PathFlags};
+use wasmtime_wasi::p2::bindings::filesystem::types::{
+    DescriptorStat, HostDescriptor, MetadataHashValue, PathFlags,
+};
 
 use crate::capabilities::Capabilities;
 use crate::task;
 
 const STATS_BEFORE_MOVING: usize = 32;
 
+type Handle = Resource<Descriptor>;
+
 impl Capabilities {
     pub(super) async fn stat_at(
         &mut self,
-        folder: Resource<Descriptor>,
+        folder: Handle,
         follow: PathFlags,
         path: String,
     ) -> FsResult<DescriptorStat> {
-        if self.call.conduct(|it| {
+        let usual = self.hasten(&folder)?;
+        let stat = self.files().stat_at(Handle::new_borrow(folder.rep()), follow, path).await;
+        self.restore(&folder, usual).and(stat)
+    }
+
+    /// WASI's libc asks for this of each entry in a folder that it lists.
+    pub(super) async fn metadata_hash_at(
+        &mut self,
+        folder: Handle,
+        follow: PathFlags,
+        path: String,
+    ) -> FsResult<MetadataHashValue> {
+        let usual = self.hasten(&folder)?;
+        let hash =
+            self.files().metadata_hash_at(Handle::new_borrow(folder.rep()), follow, path).await;
+        self.restore(&folder, usual).and(hash)
+    }
+
+    /// Has the folder answer on this thread, if that is the guest's own. Returns it as it was.
+    fn hasten(&mut self, folder: &Handle) -> FsResult<Option<Dir>> {
+        let stats = self.call.conduct(|it| {
             it.stats += 1;
             it.stats
-        }) > STATS_BEFORE_MOVING
-        {
+        });
+        if stats > STATS_BEFORE_MOVING {
             task::WANTS_OWN_THREAD.set(true);
         }
-        let same = || Resource::new_borrow(folder.rep());
-        let usual = match self.table.get_mut(&same())? {
+        Ok(match self.table.get_mut(folder)? {
             Descriptor::Dir(usual)
                 if task::IS_OWN_THREAD.get()
                     && let Ok(file) = usual.dir.try_clone() =>
@@ -36,11 +59,13 @@ impl Capabilities {
                 Some(std::mem::replace(usual, Dir::new(file, usual.perms, usual.open_mode, true)))
             }
             _ => None,
-        };
-        let stat = self.files().stat_at(same(), follow, path).await;
+        })
+    }
+
+    fn restore(&mut self, folder: &Handle, usual: Option<Dir>) -> FsResult<()> {
         if let Some(usual) = usual {
-            *self.table.get_mut(&same())? = Descriptor::Dir(usual);
+            *self.table.get_mut(folder)? = Descriptor::Dir(usual);
         }
-        stat
+        Ok(())
     }
 }
