@@ -57,7 +57,6 @@ impl Grants {
     }
 }
 
-#[cfg_attr(not(feature = "http"), expect(dead_code))]
 impl Tenant {
     pub fn is_public(&self, path: &str) -> bool {
         self.grants.has_public(path) && is_plain(path) && self.still(|it| it.has_public(path))

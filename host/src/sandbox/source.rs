@@ -77,6 +77,7 @@ impl Source {
         }
     }
 
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn reference(&self) -> Option<&Reference> {
         match self {
             Self::Registry(it) => Some(&it.0),
